@@ -1,0 +1,16 @@
+package io.latchwork.groupcommit;
+
+import java.util.function.IntSupplier;
+
+/** PostgreSQL's {@code commit_delay} and {@code commit_siblings}. */
+record FixedDelay(long nanos, int minSiblings, IntSupplier siblings) implements Delay {
+    @Override
+    public boolean applies() {
+        return nanos > 0 && siblings.getAsInt() >= minSiblings;
+    }
+
+    @Override
+    public long nanosLeft() {
+        return nanos;
+    }
+}

@@ -1,0 +1,414 @@
+package io.latchwork.groupcommit;
+
+import io.latchwork.internal.Ending;
+import io.latchwork.internal.Parker;
+import io.latchwork.internal.Patience;
+import io.latchwork.internal.Waiter;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leader-follower group commit, whose caller promises that <b>everything below the position that it waits for has been
+ * handed to the flusher</b>. Positions must therefore come from an ordered append, such as {@link LogFile#append}: a hole
+ * under an acknowledged position is lost data.
+ *
+ * <p>One flush runs at a time, on a caller's thread, and serves everyone who asked before it began. The first failed
+ * flush is final, because the device may have dropped the data and a later success would mean nothing. From then on
+ * every wait for a position that is not durable throws an {@link IOException} with that cause; those commits may or may
+ * not have reached the device. A call from inside the flusher throws {@link IllegalStateException}.
+ *
+ * <p><b>Protocol.</b> A caller that is not yet durable raises the requested position, and becomes the leader if there
+ * is none or else a follower (C1). The leader may wait for company (L1). It reads the requested position (L2) and
+ * flushes (L3). In one step it then publishes the result, takes the covered followers off the list and, if it is covered
+ * itself, makes the oldest remaining follower the leader (L4). It signals those (L5), and goes back to L2 if it is not
+ * covered. A follower sleeps (F1) until it is covered, has failed or is to lead. One that gives up takes itself off the
+ * list, unless L4 came first, which it then obeys (F2).
+ *
+ * <p><b>Invariants.</b> OneFlushAtATime. DurableOnReturn: a wait succeeds only at or below a position that the flusher
+ * returned. FailureIsFinal: no flush starts after one has failed. NoStrandedFollower: if there is a follower, there is
+ * a leader. NoNeedlessWakeup: a signalled follower is covered, has failed or leads.
+ *
+ * <p><b>Linearization points.</b> C1 for a position that is durable or has failed already; otherwise the L4 that covers
+ * or fails it. {@code durablePosition}: its read.
+ *
+ * <p><b>Ordering.</b> C1, L2, L4 and F2 hold a mutex, in which nothing waits and no user code runs. So what precedes a
+ * call happens-before every flush that is asked for its position, and a flush happens-before the return of every wait
+ * that it covers. The other shared accesses are volatile.
+ *
+ * <p><b>Progress.</b> With a flusher that reaches what it is asked for, a commit waits for at most two flushes.
+ *
+ * <p><b>Departures from PostgreSQL,</b> which has no list of followers and wakes them all to look for themselves: see
+ * {@code WaitUntilFree} for that.
+ */
+public final class GroupCommit {
+    private enum Role {
+        FOLLOWER,
+        LEADER,
+        /** Durable, or failed. */
+        SETTLED
+    }
+
+    private static final class Node extends Waiter<Node> {
+        final long position;
+        // Written under the mutex; read under it, or after the signal.
+        Role role = Role.FOLLOWER;
+
+        Node(long position) {
+            this.position = position;
+        }
+    }
+
+    private final Flusher flusher;
+    private final Delay delay;
+    private final Parker parker;
+    private final Object mutex = new Object();
+
+    // Written under the mutex.
+    private volatile long durable;
+    private volatile @Nullable Throwable failure;
+    private volatile @Nullable Thread leader;
+
+    // Read and written under the mutex.
+    private long requested;
+    private @Nullable Node followers;
+    private @Nullable Node delayedLeader;
+    private long alreadyDurable;
+    private long batched;
+    private long flushes;
+    private int largestBatch;
+
+    private GroupCommit(Builder builder) {
+        flusher = builder.flusher;
+        parker = builder.parker;
+        delay = builder.delay.apply(parker);
+        durable = builder.recovered;
+    }
+
+    /** Starts to build a group commit that begins at position zero and has the adaptive delay. */
+    public static Builder builder(Flusher flusher) {
+        return new Builder(Objects.requireNonNull(flusher, "flusher"));
+    }
+
+    /**
+     * Returns once everything below the position is durable. Ignores interrupts and keeps the flag.
+     *
+     * @throws IOException if a flush has failed short of the position, now or earlier
+     * @throws IllegalArgumentException if the position is negative
+     */
+    public void awaitDurable(long position) throws IOException {
+        commit(position, false, Long.MAX_VALUE);
+    }
+
+    /**
+     * Like {@link #awaitDurable(long)}, but an interrupt ends following. It does not end a flush that the caller leads.
+     *
+     * @throws InterruptedException if the caller stopped waiting. The outcome is unknown: a later flush may cover it.
+     */
+    public void awaitDurableInterruptibly(long position) throws IOException, InterruptedException {
+        Patience.refuseIfInterrupted();
+        commit(position, true, Long.MAX_VALUE).unlessInterrupted();
+    }
+
+    /**
+     * Like {@link #awaitDurableInterruptibly}, with a timeout. It bounds following, not a delay or a flush that the
+     * caller leads.
+     *
+     * @throws TimeoutException if the caller stopped waiting. The outcome is unknown: a later flush may cover it.
+     */
+    public void awaitDurable(long position, Duration timeout)
+            throws IOException, InterruptedException, TimeoutException {
+        long nanos = Patience.nanos(timeout);
+        Patience.refuseIfInterrupted();
+        if (commit(position, true, nanos).unlessInterrupted() == Ending.TIMED_OUT) {
+            throw new TimeoutException("gave up waiting for position " + position
+                    + ": the outcome is unknown, since a flush may still make it durable");
+        }
+    }
+
+    /**
+     * Like {@link #awaitDurable(long)}, but never follows: it flushes if nobody else leads.
+     *
+     * @return true if the position is durable; false if someone else leads, and the outcome is unknown
+     */
+    public boolean tryAwaitDurable(long position) throws IOException {
+        return commit(position, false, 0) == Ending.GRANTED;
+    }
+
+    /** Returns the position below which everything is durable. It never falls, and this never waits. */
+    public long durablePosition() {
+        return durable;
+    }
+
+    /** Returns the counts so far. */
+    public CommitStatistics statistics() {
+        synchronized (mutex) {
+            return new CommitStatistics(alreadyDurable, batched, flushes, largestBatch);
+        }
+    }
+
+    @Override
+    public String toString() {
+        Thread leading = leader;
+        Throwable cause = failure;
+        return "GroupCommit@" + Integer.toHexString(hashCode()) + "[durable to " + durable
+                + (leading != null ? ", led by " + leading.getName() : "")
+                + (cause != null ? ", failed: " + cause : "")
+                + "]";
+    }
+
+    /** Returns GRANTED if the position is durable, or the reason for giving up. The longest timeout means none. */
+    private Ending commit(long position, boolean interruptible, long nanos) throws IOException {
+        if (position < 0) {
+            throw new IllegalArgumentException("a log position cannot be negative: " + position);
+        }
+        if (leader == Thread.currentThread()) {
+            throw new IllegalStateException("called from inside its own flusher, where it would wait for itself");
+        }
+        Node self = null;
+        Node delayed = null;
+        synchronized (mutex) { // C1
+            if (position <= durable) {
+                alreadyDurable++;
+                return Ending.GRANTED;
+            }
+            if (failure != null) {
+                throw failed(position);
+            }
+            if (leader == null) {
+                leader = Thread.currentThread();
+            } else if (nanos == 0) {
+                return Ending.TIMED_OUT;
+            } else {
+                self = new Node(position);
+                followers = Waiter.addLast(followers, self);
+            }
+            requested = Math.max(requested, position);
+            if (delay.arrived()) {
+                delayed = delayedLeader;
+                delayedLeader = null;
+            }
+        }
+        if (delayed != null) {
+            delayed.signal(parker);
+        }
+        if (self != null) {
+            boolean timed = nanos != Long.MAX_VALUE;
+            Ending ending = follow(self, new Patience(interruptible, timed, timed ? parker.nanoTime() + nanos : 0));
+            if (ending != Ending.SIGNALLED) {
+                return ending;
+            }
+        }
+        if (self == null || self.role == Role.LEADER) {
+            lead(position);
+        }
+        if (position > durable) {
+            throw failed(position);
+        }
+        return Ending.GRANTED;
+    }
+
+    /** Returns SIGNALLED once the follower has another role, or the reason for which it left the list. */
+    private Ending follow(Node self, Patience patience) {
+        Ending ending = self.await(parker, this, patience); // F1
+        if (ending != Ending.SIGNALLED) {
+            synchronized (mutex) { // F2
+                if (self.role == Role.FOLLOWER) {
+                    followers = Waiter.remove(followers, self);
+                    return ending;
+                }
+            }
+            if (ending == Ending.INTERRUPTED) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return Ending.SIGNALLED;
+    }
+
+    private void lead(long position) {
+        try {
+            waitForCompany(position); // L1
+        } catch (Throwable fromSiblingCount) {
+            // Nothing was flushed, so the log is as sound as it was and someone else can lead.
+            Node successor;
+            synchronized (mutex) {
+                successor = handOver();
+            }
+            Waiter.signalAll(successor, parker);
+            throw fromSiblingCount;
+        }
+        boolean interrupted = false;
+        boolean leading = true;
+        while (leading) {
+            long upTo;
+            synchronized (mutex) { // L2
+                delayedLeader = null;
+                delay.flushStarted();
+                upTo = requested;
+            }
+            // With the flag set, a flusher that uses a FileChannel would close it for everyone.
+            interrupted |= Thread.interrupted();
+            long before = durable;
+            long reached = before;
+            Throwable thrown = null;
+            try {
+                reached = flusher.flush(upTo); // L3
+                if (reached <= before) {
+                    throw new IOException("the flush did not advance: asked for " + upTo + ", it returned " + reached
+                            + " with " + before + " durable already");
+                }
+            } catch (Throwable cause) {
+                thrown = cause;
+            }
+            leading = publish(position, reached, thrown);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void waitForCompany(long position) {
+        if (!delay.applies()) {
+            return;
+        }
+        Node self;
+        long nanos;
+        synchronized (mutex) {
+            nanos = delay.nanosLeft();
+            if (nanos <= 0) {
+                return;
+            }
+            self = new Node(position);
+            delayedLeader = self;
+        }
+        self.await(parker, this, new Patience(false, true, parker.nanoTime() + nanos));
+    }
+
+    /** Ends one flush, and returns whether the leader, who waits for {@code position}, must flush again. */
+    private boolean publish(long position, long reached, @Nullable Throwable thrown) {
+        boolean failed = thrown != null;
+        boolean leaderSettled = failed || position <= reached;
+        Node settled = null;
+        Node successor = null;
+        synchronized (mutex) { // L4
+            int batch = leaderSettled ? 1 : 0;
+            for (Node node = followers, next; node != null; node = next) {
+                next = Waiter.after(followers, node);
+                if (failed || node.position <= reached) {
+                    settled = promote(node, Role.SETTLED, settled);
+                    batch++;
+                }
+            }
+            if (failed) {
+                failure = thrown;
+            } else {
+                durable = reached;
+                flushes++;
+                batched += batch;
+                largestBatch = Math.max(largestBatch, batch);
+                delay.flushEnded(batch);
+            }
+            if (leaderSettled) {
+                successor = handOver();
+            }
+        }
+        // L5. The successor comes first, so that the device need not idle while a large batch is woken.
+        Waiter.signalAll(successor, parker);
+        Waiter.signalAll(settled, parker);
+        return !leaderSettled;
+    }
+
+    /** Makes the oldest follower the leader, and returns it as a ring of one to be signalled. */
+    private @Nullable Node handOver() {
+        Node oldest = followers;
+        leader = oldest == null ? null : oldest.thread();
+        return oldest == null ? null : promote(oldest, Role.LEADER, null);
+    }
+
+    private Node promote(Node follower, Role role, @Nullable Node toSignal) {
+        followers = Waiter.remove(followers, follower);
+        follower.role = role;
+        return Waiter.addLast(toSignal, follower);
+    }
+
+    private IOException failed(long position) {
+        return new IOException(
+                "position " + position + " is not known to be durable: a flush failed with the log durable to "
+                        + durable + ", and a failed flush is final",
+                failure);
+    }
+
+    /** Chooses the starting position and the delay. Of the three delays, the last one chosen counts. */
+    public static final class Builder {
+        private static final Duration MAX_FIXED_DELAY = Duration.ofSeconds(1);
+
+        private final Flusher flusher;
+        private long recovered;
+        private Function<Parker, Delay> delay = AdaptiveDelay::new;
+        private Parker parker = Parker.system();
+
+        private Builder(Flusher flusher) {
+            this.flusher = flusher;
+        }
+
+        /** Sets the position below which the log is durable from the start, as found by recovery. */
+        public Builder startingAt(long durablePosition) {
+            if (durablePosition < 0) {
+                throw new IllegalArgumentException("a log position cannot be negative: " + durablePosition);
+            }
+            recovered = durablePosition;
+            return this;
+        }
+
+        /** Makes a leader flush at once. */
+        public Builder noDelay() {
+            delay = clock -> Delay.NONE;
+            return this;
+        }
+
+        /**
+         * Makes a leader sleep before it flushes if enough other transactions are active, like PostgreSQL's
+         * {@code commit_delay} and {@code commit_siblings}. The system rounds a short sleep up.
+         *
+         * @param commitDelay from zero to one second
+         * @param minSiblings the fewest other active transactions for which to sleep
+         * @param siblings counts them, on the leader's thread. What it throws reaches that leader, whose outcome is
+         *     then unknown; the next follower leads.
+         */
+        public Builder fixedDelay(Duration commitDelay, int minSiblings, IntSupplier siblings) {
+            Objects.requireNonNull(commitDelay, "commitDelay");
+            Objects.requireNonNull(siblings, "siblings");
+            if (commitDelay.isNegative() || commitDelay.compareTo(MAX_FIXED_DELAY) > 0) {
+                throw new IllegalArgumentException("a commit delay must be from zero to one second: " + commitDelay);
+            }
+            if (minSiblings < 0) {
+                throw new IllegalArgumentException("a number of siblings cannot be negative: " + minSiblings);
+            }
+            delay = clock -> new FixedDelay(commitDelay.toNanos(), minSiblings, siblings);
+            return this;
+        }
+
+        /**
+         * Makes a leader wait for the commits that the last flush released to come back, for at most half a flush, and
+         * only while they have been coming back in that time. A lone client never waits. This is the default.
+         */
+        public Builder adaptiveDelay() {
+            delay = AdaptiveDelay::new;
+            return this;
+        }
+
+        Builder parker(Parker parker) {
+            this.parker = parker;
+            return this;
+        }
+
+        /** Returns a new group commit. */
+        public GroupCommit build() {
+            return new GroupCommit(this);
+        }
+    }
+}

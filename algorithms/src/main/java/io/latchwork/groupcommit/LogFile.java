@@ -1,0 +1,168 @@
+package io.latchwork.groupcommit;
+
+import io.latchwork.lwlock.LWLock;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An append-only file for any number of threads, to use as {@code GroupCommit.builder(upTo -> log.sync())}. Unlike a
+ * {@code FileChannel}, it is not closed by an interrupt: its methods ignore interrupts and keep the flag.
+ *
+ * <p>The file holds the appended bytes and nothing else, and a position is an offset in it. After a crash it may end in
+ * a torn record or in preallocated zeros, so records need a length and a checksum of their own.
+ *
+ * <p>The first failed append or sync is final: every later one throws with that cause. Once it is closed, they throw
+ * {@link IllegalStateException}.
+ *
+ * <p><b>Protocol.</b> Appends take turns under one lock, and each publishes its end only after its write. A sync, under
+ * another lock, reads that end <b>before</b> it syncs. <b>Invariant.</b> NoHole: everything below a position that
+ * {@code append} returned is written, and everything below one that {@code sync} returned is durable.
+ */
+public final class LogFile implements Closeable {
+    private static final int ZEROS_PER_WRITE = 8192;
+
+    private final Storage storage;
+    private final LWLock appendLock = new LWLock();
+    // Two syncs must not overlap: the system reports a lost write to only one of them.
+    private final LWLock syncLock = new LWLock();
+    private volatile long written;
+    private volatile @Nullable Throwable failure;
+    private long allocated; // under appendLock
+    private boolean closed; // written under both locks
+
+    LogFile(Storage storage, long end) {
+        this.storage = storage;
+        written = end;
+    }
+
+    /**
+     * Creates an empty log, and makes its name durable.
+     *
+     * @throws java.nio.file.FileAlreadyExistsException if the file exists
+     */
+    public static LogFile create(Path file) throws IOException {
+        return resume(Files.createFile(file), 0);
+    }
+
+    /**
+     * Opens a log to append at {@code end}, where recovery found its last whole record to end. <b>Everything from there
+     * on is discarded</b>, so that an old record cannot reappear behind a new one. The rest is synced.
+     *
+     * @throws IOException if the file is missing, is shorter than {@code end}, or is already open as a log. Between
+     *     processes that rests on a file lock, which POSIX drops if the holder opens and closes the file in another way.
+     */
+    public static LogFile resume(Path file, long end) throws IOException {
+        if (end < 0) {
+            throw new IllegalArgumentException("a log position cannot be negative: " + end);
+        }
+        return new LogFile(FileStorage.open(file, end), end);
+    }
+
+    /** Appends a record, and returns the position of its end once everything below that is written. */
+    public long append(byte[] record) throws IOException {
+        return append(record, 0, record.length);
+    }
+
+    /** Appends part of an array as one record, like {@link #append(byte[])}. */
+    public long append(byte[] bytes, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        appendLock.lockExclusive();
+        try {
+            refuseIfUnusable();
+            long start = written;
+            try {
+                storage.write(start, bytes, offset, length);
+            } catch (Throwable e) {
+                failure = e;
+                throw e;
+            }
+            written = start + length;
+            return start + length;
+        } finally {
+            appendLock.unlockExclusive();
+        }
+    }
+
+    /** Makes every finished append durable, and returns the position reached. Appends go on meanwhile. */
+    public long sync() throws IOException {
+        syncLock.lockExclusive();
+        try {
+            refuseIfUnusable();
+            long reached = written;
+            try {
+                storage.sync();
+            } catch (Throwable e) {
+                failure = e;
+                throw e;
+            }
+            return reached;
+        } finally {
+            syncLock.unlockExclusive();
+        }
+    }
+
+    /**
+     * Fills the file with zeros up to {@code size} bytes and syncs, so that later syncs need not record its growth.
+     * Appends go on meanwhile. If there is no room for the zeros this throws, and the log stays usable.
+     */
+    public void preallocate(long size) throws IOException {
+        if (size < 0) {
+            throw new IllegalArgumentException("a file size cannot be negative: " + size);
+        }
+        byte[] zeros = new byte[ZEROS_PER_WRITE];
+        long reached;
+        do {
+            appendLock.lockExclusive();
+            try {
+                refuseIfUnusable();
+                long start = Math.max(allocated, written);
+                int length = (int) Math.max(0, Math.min(zeros.length, size - start));
+                storage.write(start, zeros, 0, length);
+                allocated = start + length;
+                reached = allocated;
+            } finally {
+                appendLock.unlockExclusive();
+            }
+        } while (reached < size);
+        sync();
+    }
+
+    /** Returns the end of the last finished append. */
+    public long position() {
+        return written;
+    }
+
+    /** Syncs, unless the log has failed, and closes the file. Closing again does nothing. */
+    @Override
+    public void close() throws IOException {
+        appendLock.lockExclusive();
+        syncLock.lockExclusive();
+        try {
+            if (!closed) {
+                closed = true;
+                try (storage) {
+                    if (failure == null) {
+                        storage.sync();
+                    }
+                }
+            }
+        } finally {
+            syncLock.unlockExclusive();
+            appendLock.unlockExclusive();
+        }
+    }
+
+    private void refuseIfUnusable() throws IOException {
+        if (closed) {
+            throw new IllegalStateException("the log file is closed");
+        }
+        Throwable cause = failure;
+        if (cause != null) {
+            throw new IOException("an earlier write or sync of the log file failed, and that is final", cause);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What the algorithms share in order to wait. Not exported, and free to change. */
+@NullMarked
+package io.latchwork.internal;
+
+import org.jspecify.annotations.NullMarked;

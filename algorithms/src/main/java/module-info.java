@@ -1,0 +1,8 @@
+/** PostgreSQL's concurrency algorithms, each usable alone. Needs nothing but the JDK at run time. */
+module io.latchwork {
+    requires static org.jspecify;
+
+    exports io.latchwork.groupcommit;
+    exports io.latchwork.lwlock;
+    exports io.latchwork.waituntilfree;
+}
