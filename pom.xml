@@ -19,6 +19,8 @@
 
   <modules>
     <module>algorithms</module>
+    <module>harness-kit</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,143 @@
+package io.latchwork.lwlock;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.CompilerControl;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** All threads share one lock, and work five times as long outside it as inside. */
+@State(Scope.Benchmark)
+public class ContendedBenchmark {
+    private static final int WORK_INSIDE = 20;
+    private static final int WORK_OUTSIDE = 100;
+    private static final int BATCH = 32;
+
+    public enum Contender {
+        LWLOCK,
+        LWLOCK_FAIR_TO_WRITERS,
+        STAMPED,
+        REENTRANT
+    }
+
+    /** One critical section. A fork loads only one implementation, so the call is inlined. */
+    private interface Section {
+        void run(boolean write);
+    }
+
+    @Param
+    public Contender contender;
+
+    @Param({"0", "10", "100"})
+    public int writePercent;
+
+    // The middle element has a cache line to itself, so no lock gains or loses by sitting next to it.
+    private final long[] guarded = new long[33];
+    private Section section;
+
+    @Setup
+    public void setUp() throws InterruptedException {
+        section = newSection();
+        // Hundreds of busy threads starve the JIT compiler, so a few threads get the loop compiled first.
+        long end = System.nanoTime() + 400_000_000;
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            threads.add(new Thread(() -> {
+                while (System.nanoTime() - end < 0) {
+                    lockAndWork();
+                }
+            }));
+            threads.get(i).start();
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public void lockAndWork() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        for (int i = 0; i < BATCH; i++) {
+            section.run(random.nextInt(100) < writePercent);
+            Blackhole.consumeCPU(WORK_OUTSIDE);
+        }
+    }
+
+    private void read() {
+        Blackhole.consumeCPU(WORK_INSIDE + (guarded[16] >>> 63));
+    }
+
+    private void write() {
+        guarded[16]++;
+        Blackhole.consumeCPU(WORK_INSIDE);
+    }
+
+    private Section newSection() {
+        return switch (contender) {
+            case LWLOCK -> under(new LWLock());
+            case LWLOCK_FAIR_TO_WRITERS -> under(new LWLock(LWLock.Policy.FAIR_TO_WRITERS));
+            case STAMPED -> under(new StampedLock());
+            case REENTRANT -> under(new ReentrantReadWriteLock());
+        };
+    }
+
+    private Section under(LWLock lock) {
+        return write -> {
+            if (write) {
+                lock.lockExclusive();
+                write();
+                lock.unlockExclusive();
+            } else {
+                lock.lockShared();
+                read();
+                lock.unlockShared();
+            }
+        };
+    }
+
+    private Section under(StampedLock lock) {
+        return write -> {
+            if (write) {
+                long stamp = lock.writeLock();
+                write();
+                lock.unlockWrite(stamp);
+            } else {
+                long stamp = lock.readLock();
+                read();
+                lock.unlockRead(stamp);
+            }
+        };
+    }
+
+    private Section under(ReentrantReadWriteLock lock) {
+        ReentrantReadWriteLock.ReadLock readLock = lock.readLock();
+        ReentrantReadWriteLock.WriteLock writeLock = lock.writeLock();
+        return write -> {
+            if (write) {
+                writeLock.lock();
+                try {
+                    write();
+                } finally {
+                    writeLock.unlock();
+                }
+            } else {
+                readLock.lock();
+                try {
+                    read();
+                } finally {
+                    readLock.unlock();
+                }
+            }
+        };
+    }
+}

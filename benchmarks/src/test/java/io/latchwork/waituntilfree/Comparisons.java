@@ -1,0 +1,27 @@
+package io.latchwork.waituntilfree;
+
+import io.latchwork.bench.Bench;
+import io.latchwork.bench.Suite;
+import io.latchwork.bench.Trial;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.RunnerException;
+
+public final class Comparisons implements Suite {
+    @Override
+    public void run(Bench bench) throws RunnerException {
+        for (int clients : new int[] {1, 5, 25}) {
+            RunResult[][] results = bench.alternate(
+                    3,
+                    Stream.of("waitUntilFree", "plainWriteLock")
+                            .map(method -> new Trial(LogFlushBenchmark.class, method, clients, 600, Map.of()))
+                            .toList());
+            bench.report(
+                    "1 ms device, clients: " + clients,
+                    "a plain write lock",
+                    Bench.ratios(results[0], results[1]),
+                    null);
+        }
+    }
+}

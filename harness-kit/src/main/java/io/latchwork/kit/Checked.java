@@ -1,0 +1,25 @@
+package io.latchwork.kit;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Where a JUnit or jqwik check says what it covered. One that passes without saying so is INCOMPLETE. */
+public final class Checked {
+    record Claim(Verdict verdict, String bounds) {}
+
+    private static final AtomicReference<@Nullable Claim> CLAIM = new AtomicReference<>();
+
+    private Checked() {}
+
+    /** States the verdict that the running check earns if it now returns normally. */
+    public static void within(Verdict verdict, String bounds) {
+        if (!verdict.passed() || bounds.isBlank()) {
+            throw new IllegalArgumentException("a pass needs a passing verdict and bounds: " + verdict + " " + bounds);
+        }
+        CLAIM.set(new Claim(verdict, bounds));
+    }
+
+    static @Nullable Claim take() {
+        return CLAIM.getAndSet(null);
+    }
+}

@@ -1,0 +1,114 @@
+package io.latchwork.kit;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.discovery.ClassNameFilter;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/**
+ * Runs a harness that is written as JUnit or jqwik tests. A check is a test method of a class named {@code *Check} in
+ * the key's package, and takes the method's name.
+ */
+public final class JUnitHarness implements TestExecutionListener {
+    private final Consumer<Event> events;
+
+    private JUnitHarness(Consumer<Event> events) {
+        this.events = events;
+    }
+
+    public static void main(String[] arguments) {
+        Request request = Request.parse(arguments);
+        run(request, request.events()::append);
+        // A failed check may have left threads behind.
+        Runtime.getRuntime().halt(0);
+    }
+
+    static void run(Request request, Consumer<Event> events) {
+        PostDiscoveryFilter requested = test -> FilterResult.includedIf(
+                nameOf(test.getSource()).map(request::includes).orElse(true));
+        Launcher launcher = LauncherFactory.create();
+        TestPlan plan = launcher.discover(LauncherDiscoveryRequestBuilder.request()
+                .selectors(DiscoverySelectors.selectPackage(request.packageName()))
+                .filters(ClassNameFilter.includeClassNamePatterns(".*Check"), requested)
+                .build());
+        plan.getRoots().stream()
+                .flatMap(engine -> plan.getDescendants(engine).stream())
+                .forEach(test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
+        launcher.execute(plan, new JUnitHarness(events));
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+        Checked.take();
+        nameOf(test.getSource()).map(Event::started).ifPresent(events);
+    }
+
+    @Override
+    public void executionSkipped(TestIdentifier test, String reason) {
+        nameOf(test.getSource())
+                .map(name -> Event.finished(name, Verdict.INCOMPLETE, "skipped: " + reason, ""))
+                .ifPresent(events);
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+        Optional<String> name = nameOf(test.getSource());
+        Throwable thrown = result.getThrowable().orElse(null);
+        if (thrown != null) {
+            boolean toolFailed = name.isEmpty()
+                    || result.getStatus() == TestExecutionResult.Status.ABORTED
+                    || thrown instanceof IncompleteCheck
+                    || thrown instanceof LinkageError
+                    || thrown instanceof OutOfMemoryError;
+            events.accept(Event.finished(
+                    name.orElse(test.getDisplayName()),
+                    toolFailed ? Verdict.INCOMPLETE : Verdict.FAILED,
+                    headline(thrown),
+                    describe(thrown)));
+        } else if (name.isPresent()) {
+            Checked.Claim claim = Checked.take();
+            events.accept(
+                    claim == null
+                            ? Event.finished(name.get(), Verdict.INCOMPLETE, "it did not say what it covered", "")
+                            : Event.finished(name.get(), claim.verdict(), claim.bounds(), ""));
+        }
+    }
+
+    private static Optional<String> nameOf(Optional<TestSource> source) {
+        return source.filter(MethodSource.class::isInstance).map(method -> ((MethodSource) method).getMethodName());
+    }
+
+    private static String headline(Throwable thrown) {
+        @Nullable String message = thrown.getMessage();
+        return (message == null || message.isBlank() ? thrown.toString() : message)
+                .strip()
+                .lines()
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Returns the stack trace without the frames of the test tools, which would bury a counter-example. */
+    private static String describe(Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return trace.toString()
+                .lines()
+                .filter(line -> !line.matches("\t+(at (?!.*io\\.latchwork\\.(?!kit)).*|\\.\\.\\. \\d+ more)"))
+                .collect(Collectors.joining("\n"));
+    }
+}

@@ -1,0 +1,17 @@
+package io.latchwork.kit;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The speed of an algorithm over that of a peer in the same run, with its 95% interval.
+ *
+ * @param target the least ratio aimed for, if any
+ */
+public record Measurement(
+        String key,
+        String name,
+        String peer,
+        double ratio,
+        double low,
+        double high,
+        @Nullable Double target) {}
