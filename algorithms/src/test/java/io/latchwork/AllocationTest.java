@@ -1,0 +1,80 @@
+package io.latchwork;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.sun.management.ThreadMXBean;
+import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.lwlock.LWLock;
+import io.latchwork.testing.Background.Action;
+import io.latchwork.waituntilfree.WaitUntilFree;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.openjdk.jol.info.ClassLayout;
+
+/** The uncontended paths allocate nothing, even before the compiler has optimised them. */
+class AllocationTest {
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    private Object kept;
+
+    @Test
+    void theMeasureSeesAnAllocation() throws Exception {
+        assertTrue(bytesPerCall(() -> kept = new int[4]) >= 16, String.valueOf(kept));
+    }
+
+    @Test
+    void lwlock() throws Exception {
+        LWLock lock = new LWLock();
+        assertEquals(0, bytesPerCall(() -> {
+            lock.lockExclusive();
+            lock.downgrade();
+            lock.lockShared();
+            lock.unlockShared();
+            lock.unlockShared();
+            assertTrue(lock.tryLockExclusive(SECOND));
+            lock.unlockExclusive();
+            assertTrue(lock.lockExclusiveOrWait());
+            lock.unlockExclusive();
+        }));
+    }
+
+    @Test
+    void aLockTakesAtMost32Bytes() {
+        long bytes = ClassLayout.parseInstance(new LWLock()).instanceSize();
+        assertTrue(bytes <= 32, bytes + " bytes");
+    }
+
+    @Test
+    void waitUntilFree() throws Exception {
+        WaitUntilFree work = WaitUntilFree.retrying();
+        assertEquals(0, bytesPerCall(() -> {
+            work.ensure(() -> false, () -> {});
+            assertTrue(work.tryEnsure(() -> false, () -> {}, SECOND));
+        }));
+    }
+
+    @Test
+    void groupCommit() throws Exception {
+        GroupCommit commit = GroupCommit.builder(upTo -> upTo).build();
+        assertEquals(0, bytesPerCall(() -> {
+            commit.awaitDurable(commit.durablePosition() + 1);
+            commit.awaitDurable(commit.durablePosition() + 1, SECOND);
+        }));
+    }
+
+    /** Rounds down, since the JVM itself allocates a little now and then, and any object is at least 16 bytes. */
+    private static long bytesPerCall(Action action) throws Exception {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int calls = 2000;
+        for (int i = 0; i < 200; i++) {
+            action.run();
+        }
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < calls; i++) {
+            action.run();
+        }
+        return (threads.getCurrentThreadAllocatedBytes() - before) / calls / 8 * 8;
+    }
+}

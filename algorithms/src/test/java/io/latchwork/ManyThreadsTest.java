@@ -1,0 +1,139 @@
+package io.latchwork;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.lwlock.LWLock;
+import io.latchwork.testing.Background;
+import io.latchwork.waituntilfree.WaitUntilFree;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The classes as users get them, with real parking, on platform threads and, from Java 21, virtual ones. */
+class ManyThreadsTest {
+    private static final int CALLS = 40_000;
+
+    enum Threads {
+        PLATFORM(50),
+        VIRTUAL(10_000);
+
+        final int count;
+
+        Threads(int count) {
+            this.count = count;
+        }
+
+        void share(Background.Numbered call) throws Exception {
+            Background.together(factory(), count, thread -> {
+                for (int number = thread; number < CALLS; number += count) {
+                    call.run(number);
+                }
+            });
+        }
+
+        private ThreadFactory factory() throws ReflectiveOperationException {
+            if (this == PLATFORM) {
+                return Thread::new;
+            }
+            assumeTrue(Runtime.version().feature() >= 21, "virtual threads need Java 21");
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(builder);
+        }
+    }
+
+    private final AtomicLong appended = new AtomicLong();
+    private volatile long flushed;
+    private long left;
+    private long right;
+
+    @ParameterizedTest
+    @EnumSource
+    void lwlock(Threads threads) throws Exception {
+        for (LWLock.Policy policy : LWLock.Policy.values()) {
+            LWLock lock = new LWLock(policy);
+            threads.share(number -> useLock(lock, new SplittableRandom(number)));
+            assertEquals(appended.get(), left);
+            assertTrue(lock.toString().endsWith("[free]"), lock.toString());
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void waitUntilFree(Threads threads) throws Exception {
+        WaitUntilFree flush = WaitUntilFree.failStop();
+        threads.share(number -> {
+            long position = appended.incrementAndGet();
+            flush.ensure(() -> flushed >= position, this::sync);
+            assertTrue(flushed >= position);
+        });
+        assertEquals(CALLS, flushed);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void groupCommit(Threads threads) throws Exception {
+        GroupCommit commit = GroupCommit.builder(upTo -> sync()).build();
+        threads.share(number -> {
+            long position = appended.incrementAndGet();
+            commit.awaitDurable(position);
+            assertTrue(flushed >= position);
+        });
+        assertEquals(CALLS, commit.statistics().commits());
+        assertEquals(left, commit.statistics().flushes());
+    }
+
+    private long sync() {
+        long covered = appended.get();
+        left++;
+        LockSupport.parkNanos(20_000);
+        flushed = covered;
+        return covered;
+    }
+
+    private void useLock(LWLock lock, SplittableRandom random) throws InterruptedException {
+        Duration briefly = Duration.ofNanos(random.nextInt(200_000));
+        int kind = random.nextInt(6);
+        if (kind == 0) {
+            lock.lockShared();
+        } else if (kind == 1) {
+            if (!lock.tryLockShared(briefly)) {
+                return;
+            }
+        } else {
+            if (kind < 4) {
+                lock.lockExclusive();
+            } else if (kind == 4 ? !lock.tryLockExclusive(briefly) : !lock.lockExclusiveOrWait()) {
+                return;
+            }
+            appended.incrementAndGet();
+            left++;
+            sometimesSleep(random);
+            right++;
+            if (kind != 2) {
+                lock.unlockExclusive();
+                return;
+            }
+            lock.downgrade();
+        }
+        long seen = left;
+        sometimesSleep(random);
+        long seenLater = right;
+        lock.unlockShared();
+        assertEquals(seen, seenLater);
+    }
+
+    private static void sometimesSleep(SplittableRandom random) {
+        if (random.nextInt(16) == 0) {
+            LockSupport.parkNanos(1000);
+        }
+    }
+}
