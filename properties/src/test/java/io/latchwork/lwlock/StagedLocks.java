@@ -1,0 +1,12 @@
+package io.latchwork.lwlock;
+
+import io.latchwork.properties.Stage;
+
+/** Lets the properties of other algorithms put a lock on their stage. */
+public final class StagedLocks {
+    private StagedLocks() {}
+
+    public static LWLock on(Stage stage, LWLock.Policy policy) {
+        return new LWLock(new Tuning(policy, 1, stage));
+    }
+}
