@@ -21,6 +21,13 @@
     <module>algorithms</module>
     <module>harness-kit</module>
     <module>benchmarks</module>
+    <module>specs</module>
+    <module>harness-spin</module>
+    <module>cli</module>
+    <module>properties</module>
+    <module>harness-lincheck</module>
+    <module>harness-jcstress</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -93,6 +100,14 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
