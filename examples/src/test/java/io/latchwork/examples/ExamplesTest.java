@@ -1,0 +1,68 @@
+package io.latchwork.examples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExamplesTest {
+    @ParameterizedTest
+    @CsvSource({
+        "README.md, DurableLog",
+        "docs/lwlock.md, RefreshedCache",
+        "docs/waituntilfree.md, RefreshedCache",
+        "docs/groupcommit.md, DurableLog"
+    })
+    void theCodeOnAPageIsFromItsExample(String page, String example) throws IOException {
+        String source = squeeze(Files.readString(Path.of("src/main/java/io/latchwork/examples", example + ".java")));
+        List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("..", page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+        assertFalse(blocks.isEmpty());
+        blocks.forEach(block -> assertTrue(source.contains(squeeze(block)), block));
+    }
+
+    private static String squeeze(String code) {
+        return code.strip().replaceAll("\\s+", " ");
+    }
+
+    @Test
+    void durableLog() throws IOException {
+        PrintStream console = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            DurableLog.main(new String[0]);
+        } finally {
+            System.setOut(console);
+        }
+        assertEquals(
+                "1 commits in 1 flushes, mean batch 1.0, largest 1",
+                printed.toString(UTF_8).strip());
+    }
+
+    @Test
+    void refreshedCache() throws ExecutionException {
+        AtomicInteger loads = new AtomicInteger();
+        RefreshedCache cache = new RefreshedCache(() -> Map.of("key", "load " + loads.incrementAndGet()));
+        assertEquals("load 1", cache.get("key", 1));
+        assertEquals("load 1", cache.get("key", 1));
+        assertEquals("load 2", cache.get("key", 2));
+    }
+}
