@@ -86,7 +86,7 @@ final class BugsCommand implements Callable<Integer> {
                 }
             }
             for (Harness harness : Harness.values()) {
-                if (common.deep || Result.worst(results) != Verdict.FAILED) {
+                if (bug.key().isCheckedBy(harness) && (common.deep || Result.worst(results) != Verdict.FAILED)) {
                     results.addAll(run(runner, bug, harness, List.of()));
                 }
             }

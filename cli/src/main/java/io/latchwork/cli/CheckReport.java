@@ -67,6 +67,6 @@ record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> results
                 .findFirst()
                 .map(result -> verdict + "\n" + result.bounds()
                         + (checks.size() > 1 ? "\n(weakest of " + checks.size() + " checks)" : ""))
-                .orElse("-");
+                .orElse(key.isCheckedBy(harness) ? "-" : "left to its parts");
     }
 }

@@ -45,6 +45,9 @@ final class CheckRun {
             for (Key key : keys) {
                 Job job = new Job(harness, key.toString(), names, deep, seed);
                 weightLeft -= WEIGHT_OF_A_KEY;
+                if (!key.isCheckedBy(harness)) {
+                    continue;
+                }
                 JobRunner.Outcome outcome = start(job, share(WEIGHT_OF_A_KEY, weightLeft));
                 notChecked.addAll(outcome.notChecked());
                 results.put(

@@ -1,5 +1,6 @@
 package io.latchwork.cli;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The algorithms. A key is also the name of its package in every module. */
@@ -7,6 +8,18 @@ enum Key {
     LWLOCK,
     WAITUNTILFREE,
     GROUPCOMMIT;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<Harness> leftToItsParts;
+
+    /** A key that only puts others together names the harnesses that check its parts alone. */
+    Key(Harness... leftToItsParts) {
+        this.leftToItsParts = List.of(leftToItsParts);
+    }
+
+    boolean isCheckedBy(Harness harness) {
+        return !leftToItsParts.contains(harness);
+    }
 
     @Override
     public String toString() {

@@ -33,7 +33,8 @@ class KnownBugsTest {
             assertFalse(bug.namedChecks().isEmpty(), bug.name());
             named.addAll(bug.namedChecks().keySet());
         }
-        assertEquals(EnumSet.allOf(Harness.class), named);
+        assertEquals(
+                EnumSet.allOf(Harness.class).stream().filter(key::isCheckedBy).toList(), List.copyOf(named));
     }
 
     @Test
