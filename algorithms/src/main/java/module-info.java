@@ -2,7 +2,10 @@
 module io.latchwork {
     requires static org.jspecify;
 
+    exports io.latchwork;
     exports io.latchwork.groupcommit;
+    exports io.latchwork.lazyvxid;
+    exports io.latchwork.lockmanager;
     exports io.latchwork.lwlock;
     exports io.latchwork.waituntilfree;
 }

@@ -1,4 +1,4 @@
-/** What the algorithms share in order to wait. Not exported, and free to change. */
+/** What the algorithms share. Not exported, and free to change. */
 @NullMarked
 package io.latchwork.internal;
 

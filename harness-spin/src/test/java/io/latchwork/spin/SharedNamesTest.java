@@ -6,34 +6,55 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import io.latchwork.kit.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A step or an invariant that is added to a class must be added to its model, and the other way round. */
 class SharedNamesTest {
+    private static final Path MODELS = Settings.checkout().resolve("specs/src/main/promela");
+    private static final Path SOURCES = Settings.checkout().resolve("algorithms/src/main/java/io/latchwork");
+
+    static List<String> keys() throws IOException {
+        return list(MODELS).stream()
+                .map(model -> model.getFileName().toString())
+                .filter(key -> Files.isDirectory(SOURCES.resolve(key)))
+                .toList();
+    }
+
     @ParameterizedTest
-    @CsvSource({"lwlock, LWLock", "waituntilfree, WaitUntilFree", "groupcommit, GroupCommit"})
-    void modelAndCodeUseTheSameNames(String key, String className) throws IOException {
-        String code = read("algorithms/src/main/java/io/latchwork/" + key + "/" + className + ".java");
-        String model = read("specs/src/main/promela/" + key + "/model.pml");
+    @MethodSource("keys")
+    void modelAndCodeUseTheSameNames(String key) throws IOException {
+        StringBuilder labelledClasses = new StringBuilder();
+        for (Path file : list(SOURCES.resolve(key))) {
+            String source = Files.readString(file);
+            if (Pattern.compile("// [A-Z]\\d\\b").matcher(source).find()) {
+                labelledClasses.append(source);
+            }
+        }
+        String code = labelledClasses.toString();
+        String model = Files.readString(MODELS.resolve(key).resolve("model.pml"));
 
         Set<String> steps = find("// ([A-Z]\\d)\\b", code);
         assertEquals(steps, find("\\(([A-Z]\\d)\\)", code), "steps in the class comment");
         assertEquals(steps, find("(?:STEP\\(\"|client %d: )([A-Z]\\d) ", model), "steps in the model");
 
-        String invariants =
-                find("(?s)<b>Invariants\\.</b>(.*?)<p>", code).iterator().next();
+        String invariants = String.join(" ", find("(?s)<b>Invariants\\.</b>(.*?)<p>", code));
         assertEquals(
-                find("\\b([A-Z]\\w+)[:.]", invariants.replaceAll("\\b([A-Z]\\d|WOKEN)\\b", "")),
+                find("\\b([A-Z]\\w+)[:.]", invariants.replaceAll("\\b[A-Z][A-Z_\\d]+\\b", "")),
                 find("(?:REQUIRE|ALWAYS)\\((\\w+),", model));
     }
 
-    private static String read(String file) throws IOException {
-        return Files.readString(Settings.checkout().resolve(file));
+    private static List<Path> list(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.sorted().toList();
+        }
     }
 
     private static Set<String> find(String pattern, String text) {

@@ -1,0 +1,115 @@
+package io.latchwork.lockmanager;
+
+import io.latchwork.internal.Hashes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash table whose members carry their own links. Unlike {@code HashMap} it shrinks, removes a member without calling
+ * the user's code, and keeps a few removed members for reuse.
+ */
+final class Chains<M extends Chains.Member<M>> {
+    abstract static class Member<M extends Member<M>> {
+        int hash;
+
+        @Nullable
+        M next;
+    }
+
+    private static final int FEWEST_BUCKETS = 16;
+    private static final int MOST_SPARES = 16;
+    // The members of one partition agree in the bits that Hashes.index looks at, until they are mixed again.
+    private static final int REMIX = 0x85EBCA6B;
+
+    private @Nullable Object[] buckets = new Object[FEWEST_BUCKETS];
+    private int size;
+    private @Nullable M spare;
+    private int spares;
+
+    /** Returns the start of the chain in which members with this hash are. */
+    @Nullable
+    M first(int hash) {
+        return bucket(indexOf(hash));
+    }
+
+    int bucketCount() {
+        return buckets.length;
+    }
+
+    @SuppressWarnings("unchecked") // only members are stored
+    @Nullable
+    M bucket(int index) {
+        return (M) buckets[index];
+    }
+
+    /** Returns a member that was removed earlier, or null. */
+    @Nullable
+    M takeSpare() {
+        M taken = spare;
+        if (taken != null) {
+            spare = taken.next;
+            spares--;
+        }
+        return taken;
+    }
+
+    /** Does all the allocation that the next {@link #add} needs. */
+    void makeRoom() {
+        if (size == buckets.length) {
+            resize(2 * size);
+        }
+    }
+
+    void add(M member, int hash) {
+        member.hash = hash;
+        link(member);
+        size++;
+    }
+
+    void remove(M member) {
+        M before = null;
+        for (M each = first(member.hash); each != null && each != member; each = each.next) {
+            before = each;
+        }
+        if (before == null) {
+            buckets[indexOf(member.hash)] = member.next;
+        } else {
+            before.next = member.next;
+        }
+        size--;
+        if (spares < MOST_SPARES) {
+            member.next = spare;
+            spare = member;
+            spares++;
+        }
+    }
+
+    void trim() {
+        if (buckets.length > FEWEST_BUCKETS && size < buckets.length / 8) {
+            resize(buckets.length / 2);
+        }
+    }
+
+    private void resize(int bucketCount) {
+        @Nullable Object[] old = buckets;
+        buckets = new Object[bucketCount];
+        for (Object first : old) {
+            @SuppressWarnings("unchecked") // only members are stored
+            M member = (M) first;
+            while (member != null) {
+                M next = member.next;
+                link(member);
+                member = next;
+            }
+        }
+    }
+
+    private void link(M member) {
+        int index = indexOf(member.hash);
+        member.next = bucket(index);
+        buckets[index] = member;
+    }
+
+    private int indexOf(int hash) {
+        return Hashes.index(hash * REMIX, buckets.length);
+    }
+}

@@ -1,0 +1,219 @@
+package io.latchwork.lockmanager;
+
+import io.latchwork.LockMode;
+import io.latchwork.fastpath.FastPathLocks;
+import io.latchwork.internal.Modes;
+import io.latchwork.internal.OwnKey;
+import io.latchwork.internal.Parker;
+import io.latchwork.internal.Patience;
+import io.latchwork.lazyvxid.LazyVxidLocks;
+import io.latchwork.lazyvxid.Vxid;
+import io.latchwork.lwlock.LWLock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL's lock manager over keys of any type: eight modes, a fair queue for each key, deadlock detection, and weak
+ * locks that touch no shared memory. Locks are taken through a {@link Backend}. This class is safe for any thread.
+ *
+ * <p>Keys follow the rules of a {@code HashMap}'s, and are not null. Their {@code equals} may run on any backend's
+ * thread with a part of the table locked, so it must be quick and must not use the lock manager. If it or
+ * {@code hashCode} throws, that call fails and takes nothing.
+ *
+ * <p><b>Protocol.</b> A backend counts re-entries by itself. A first hold goes to {@code FastPathLocks}, which keeps it
+ * in a slot or passes it on to the {@code LockTable}. Transactions are {@code LazyVxidLocks} over the same table. Each
+ * of the three opens with its own protocol, linearization points and ordering.
+ *
+ * <p><b>Invariants.</b> No two backends hold conflicting modes. Conflicting requests are granted in order of arrival,
+ * except that a backend goes ahead of a waiter that it already blocks, and that a deadlock check may reorder a queue.
+ * Where a lock is kept shows only in {@link #status}. Memory follows the locks that are held.
+ *
+ * <p><b>Deadlocks.</b> A waiter checks once, after the deadlock timeout. If reordering queues breaks every cycle
+ * through it, nobody fails. Otherwise that waiter is the victim.
+ *
+ * @param <K> the type of key
+ */
+public final class LockManager<K> {
+    private static final int MOST_BACKENDS = 262_143;
+    private static final int MOST_SLOTS = 16_384;
+
+    /**
+     * Collects the settings of a lock manager.
+     *
+     * @param <K> the type of key
+     */
+    public static final class Builder<K> {
+        private long deadlockNanos = 1_000_000_000;
+        private int maxBackends = 1024;
+        private int fastPathSlots = 64;
+        private int partitions = 16;
+        private int strongCounters = 1024;
+        private Supplier<LWLock> guards = LWLock::new;
+        private Parker parker = Parker.system();
+
+        private Builder() {}
+
+        /**
+         * Sets how long a backend waits before it checks for a deadlock, which stops the whole table for a moment. The
+         * default is one second; zero or less means at once. A wait with a timeout no longer than this never checks.
+         */
+        public Builder<K> deadlockTimeout(Duration timeout) {
+            deadlockNanos = Patience.nanos(timeout);
+            return this;
+        }
+
+        /** Sets how many backends may be connected at once, from 1 to 262,143. The default is 1,024. */
+        public Builder<K> maxBackends(int count) {
+            maxBackends = within(1, MOST_BACKENDS, count, "maxBackends");
+            return this;
+        }
+
+        /**
+         * Sets how many keys a backend can hold weakly outside the shared table, from 0 to 16,384. The default is 64.
+         * Zero switches the fast path off, which suits locks that are mostly strong.
+         */
+        public Builder<K> fastPathSlots(int count) {
+            fastPathSlots = within(0, MOST_SLOTS, count, "fastPathSlots");
+            return this;
+        }
+
+        /** Makes a lock manager with no backends. */
+        public LockManager<K> build() {
+            return new LockManager<>(this);
+        }
+
+        Builder<K> sizes(int partitionCount, int counterCount) {
+            partitions = partitionCount;
+            strongCounters = counterCount;
+            return this;
+        }
+
+        Builder<K> waiting(Supplier<LWLock> newGuards, Parker newParker) {
+            guards = newGuards;
+            parker = newParker;
+            return this;
+        }
+
+        private static int within(int least, int most, int value, String name) {
+            if (value < least || value > most) {
+                throw new IllegalArgumentException(name + " must be from " + least + " to " + most + ", not " + value);
+            }
+            return value;
+        }
+    }
+
+    final LockTable table;
+    final FastPathLocks<Locker> fastPath;
+    final LazyVxidLocks<Locker> vxids;
+    final Parker clock;
+
+    // Its monitor guards the numbers. Freed ones are reused first, so that a strong lock has few to visit.
+    private final int[] freedNumbers;
+    private int freed;
+    private int numbersEverUsed;
+
+    private LockManager(Builder<K> settings) {
+        table = new LockTable(settings.partitions, settings.guards, settings.parker, settings.deadlockNanos);
+        fastPath = new FastPathLocks<>(table, settings.maxBackends, settings.fastPathSlots, settings.strongCounters);
+        vxids = new LazyVxidLocks<>(table, settings.maxBackends);
+        clock = settings.parker;
+        freedNumbers = new int[settings.maxBackends];
+    }
+
+    /** Returns a builder with the defaults. */
+    public static <K> Builder<K> builder() {
+        return new Builder<>();
+    }
+
+    /**
+     * Connects a backend, which the caller must close. The name is for listings and messages, and need not be unique.
+     *
+     * @throws IllegalStateException at once, if as many backends are connected as {@link Builder#maxBackends} allows
+     */
+    public Backend<K> connect(String name) {
+        Objects.requireNonNull(name, "name");
+        synchronized (freedNumbers) {
+            if (freed == 0 && numbersEverUsed == freedNumbers.length) {
+                throw new IllegalStateException("cannot connect " + name + ": the limit of " + freedNumbers.length
+                        + " backends is reached; close one or raise maxBackends");
+            }
+            int number = freed > 0 ? freedNumbers[freed - 1] : numbersEverUsed;
+            Backend<K> backend = new Backend<>(this, new Locker(name, number));
+            if (freed > 0) {
+                freed--;
+            } else {
+                numbersEverUsed++;
+            }
+            return backend;
+        }
+    }
+
+    /**
+     * Lists the locks on keys, held and awaited, like {@code pg_locks}. Each key's waiters come in the order of its
+     * queue. The shared table stands still meanwhile, so no two granted rows conflict and no row comes twice; a
+     * fast-path lock that is taken or released during the call may be missing.
+     */
+    public List<LockStatus<K>> status() {
+        List<LockStatus<K>> rows = new ArrayList<>();
+        table.freezeAndList(
+                () -> fastPath.list((locker, key, modes) -> addHeld(rows, locker, usersKey(key), modes, true)),
+                lock -> addRows(rows, lock, key -> key instanceof OwnKey ? null : usersKey(key)));
+        return Collections.unmodifiableList(rows);
+    }
+
+    /**
+     * Lists the running transactions, each as its backend's {@code EXCLUSIVE} lock on its {@code Vxid}, and the waits
+     * for them, each as a request for {@code SHARE}. A lock stays on the fast path until somebody waits for it.
+     */
+    public List<LockStatus<Vxid>> vxidStatus() {
+        int backends;
+        synchronized (freedNumbers) {
+            backends = numbersEverUsed;
+        }
+        List<LockStatus<Vxid>> rows = new ArrayList<>();
+        table.freezeAndList(
+                () -> vxids.listUnmoved(
+                        backends, (locker, vxid) -> addHeld(rows, locker, vxid, Modes.of(LockMode.EXCLUSIVE), true)),
+                lock -> addRows(
+                        rows,
+                        lock,
+                        key -> key instanceof OwnKey own && own.subject() instanceof Vxid vxid ? vxid : null));
+        return Collections.unmodifiableList(rows);
+    }
+
+    void free(int number) {
+        synchronized (freedNumbers) {
+            freedNumbers[freed++] = number;
+        }
+    }
+
+    @SuppressWarnings("unchecked") // only a Backend<K> locks keys that are not our own
+    private K usersKey(Object key) {
+        return (K) key;
+    }
+
+    private static <T> void addRows(List<LockStatus<T>> rows, SharedLock lock, Function<Object, @Nullable T> shownAs) {
+        T key = shownAs.apply(lock.key());
+        if (key == null) {
+            return;
+        }
+        for (Hold hold = lock.oldest(); hold != null; hold = hold.newer) {
+            addHeld(rows, hold.locker(), key, hold.modes, false);
+        }
+        for (Request request : lock.queue()) {
+            rows.add(new LockStatus<>(request.locker.name, key, request.mode, false, false));
+        }
+    }
+
+    private static <T> void addHeld(List<LockStatus<T>> rows, Locker locker, T key, int modes, boolean fastPath) {
+        for (LockMode mode : Modes.list(modes)) {
+            rows.add(new LockStatus<>(locker.name, key, mode, true, fastPath));
+        }
+    }
+}

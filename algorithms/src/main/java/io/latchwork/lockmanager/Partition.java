@@ -1,0 +1,146 @@
+package io.latchwork.lockmanager;
+
+import io.latchwork.LockMode;
+import io.latchwork.internal.Modes;
+import io.latchwork.internal.OwnKey;
+import io.latchwork.internal.Parker;
+import io.latchwork.internal.Waiter;
+import io.latchwork.lwlock.LWLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One part of the table: it makes, finds and drops entries. Everything here is used between lock and unlock. */
+final class Partition {
+    private final LWLock guard;
+    private final Parker parker;
+    private final Chains<SharedLock> locks = new Chains<>();
+    private final Chains<Hold> holds = new Chains<>();
+    private @Nullable Request toWake;
+
+    Partition(LWLock guard, Parker parker) {
+        this.guard = guard;
+        this.parker = parker;
+    }
+
+    void lock() {
+        guard.lockExclusive();
+    }
+
+    /** Unlocks, and then wakes the waiters that were granted their locks meanwhile. */
+    void unlock() {
+        Request granted = toWake;
+        toWake = null;
+        guard.unlockExclusive();
+        Waiter.signalAll(granted, parker);
+    }
+
+    /** Calls the user's {@code equals}. */
+    @Nullable
+    SharedLock findLock(Object key, int hash) {
+        for (SharedLock lock = locks.first(hash); lock != null; lock = lock.next) {
+            if (lock.hash == hash && isSame(key, lock.key())) {
+                return lock;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Hold findHold(Locker locker, Object key, int hash) {
+        Hold hold = holds.first(holdHash(locker, hash));
+        while (hold != null && !hold.isFor(locker, key)) {
+            hold = hold.next;
+        }
+        return hold;
+    }
+
+    /** Finds or makes a hold. If it throws, it has entered nothing. Otherwise call {@link #dropIfUnused} later. */
+    Hold holdFor(Locker locker, Object key, int hash) {
+        Hold hold = findHold(locker, key, hash);
+        if (hold != null) {
+            return hold;
+        }
+        SharedLock lock = findLock(key, hash);
+        holds.makeRoom();
+        hold = holds.takeSpare();
+        if (hold == null) {
+            hold = new Hold();
+        }
+        if (lock == null) {
+            locks.makeRoom();
+            lock = locks.takeSpare();
+            if (lock == null) {
+                lock = new SharedLock();
+            }
+            locks.add(lock, hash);
+        }
+        hold.open(locker, key, lock);
+        holds.add(hold, holdHash(locker, hash));
+        lock.attach(hold);
+        return hold;
+    }
+
+    /** Returns the key of a lock that can be had once this hold has gone. It has the hash of the hold's own key. */
+    Object departureOf(Hold hold) {
+        Hold departure = hold.departure;
+        if (departure == null) {
+            departure = holdFor(hold.locker(), new OwnKey(new Departure(hold.key())), hold.lock().hash);
+            departure.lock().grant(departure, Modes.of(LockMode.ACCESS_EXCLUSIVE));
+            hold.departure = departure;
+        }
+        return departure.key();
+    }
+
+    void release(Hold hold, int modes) {
+        hold.lock().revoke(hold, modes);
+        grantWaiters(hold.lock());
+        dropIfUnused(hold);
+    }
+
+    void withdraw(Request request) {
+        SharedLock lock = request.hold.lock();
+        lock.dequeue(request);
+        grantWaiters(lock); // it may have been all that held back those behind it
+        dropIfUnused(request.hold);
+    }
+
+    void grantWaiters(SharedLock lock) {
+        toWake = lock.grantWaiters(toWake);
+    }
+
+    void dropIfUnused(Hold hold) {
+        if (hold.modes != 0 || hold.waiting) {
+            return;
+        }
+        SharedLock lock = hold.lock();
+        Hold departure = hold.departure;
+        lock.detach(hold);
+        hold.close();
+        holds.remove(hold);
+        if (lock.oldest() == null) {
+            locks.remove(lock);
+        }
+        if (departure != null) {
+            release(departure, departure.modes);
+        }
+        holds.trim();
+        locks.trim();
+    }
+
+    void forEachLock(Consumer<SharedLock> action) {
+        for (int index = 0; index < locks.bucketCount(); index++) {
+            for (SharedLock lock = locks.bucket(index); lock != null; lock = lock.next) {
+                action.accept(lock);
+            }
+        }
+    }
+
+    /** The user's {@code equals} is never shown a key of ours. */
+    private static boolean isSame(Object key, Object other) {
+        return key == other || (other instanceof OwnKey ? other.equals(key) : key.equals(other));
+    }
+
+    private static int holdHash(Locker locker, int hash) {
+        return hash + 0x01000193 * locker.number;
+    }
+}

@@ -1,0 +1,28 @@
+package io.latchwork.lockmanager;
+
+import io.latchwork.LockMode;
+import io.latchwork.internal.Waiter;
+
+/**
+ * A place in a lock's queue, guarded by the lock's partition. It is used once, so a signal that comes after its thread
+ * has found the grant for itself is harmless. The hold may be reused as soon as the request has left the queue.
+ */
+final class Request extends Waiter<Request> {
+    final Partition partition;
+    final Locker locker;
+    final Hold hold;
+    final LockMode mode;
+
+    /** As in PostgreSQL, a later transfer does not add to these. */
+    final int heldWhenQueued;
+
+    boolean granted;
+
+    Request(Partition partition, Hold hold, LockMode mode) {
+        this.partition = partition;
+        this.hold = hold;
+        this.mode = mode;
+        locker = hold.locker();
+        heldWhenQueued = hold.modes;
+    }
+}

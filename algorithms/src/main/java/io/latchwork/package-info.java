@@ -1,0 +1,5 @@
+/** Lock modes and deadlocks, which several algorithms share. */
+@NullMarked
+package io.latchwork;
+
+import org.jspecify.annotations.NullMarked;
