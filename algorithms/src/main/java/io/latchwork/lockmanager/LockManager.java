@@ -154,6 +154,11 @@ public final class LockManager<K> {
         }
     }
 
+    /** Returns how many backends may be connected at once. */
+    public int maxBackends() {
+        return freedNumbers.length;
+    }
+
     /**
      * Lists the locks on keys, held and awaited, like {@code pg_locks}. Each key's waiters come in the order of its
      * queue. The shared table stands still meanwhile, so no two granted rows conflict and no row comes twice; a
