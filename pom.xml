@@ -21,6 +21,7 @@
     <module>algorithms</module>
     <module>harness-kit</module>
     <module>benchmarks</module>
+    <module>checker</module>
   </modules>
 
   <properties>

@@ -1,0 +1,156 @@
+package io.latchwork.checker;
+
+import io.latchwork.checker.schedule.Request.Fluke;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+
+/**
+ * Runs every execution of a small scenario that the RC11 memory model allows, on the classes as they were compiled.
+ *
+ * <p>A scenario is a public class with a no-argument constructor that implements {@link Callable}. Each execution gets
+ * a new instance and new static state. {@code call()} starts plain threads, joins them, and throws if something is
+ * wrong; what it returns is the execution's outcome. An execution also fails on a data race, a deadlock, a loop that
+ * spins for ever, or an exception that ends any thread. In a test:
+ *
+ * <pre>{@code
+ * Checker.verify(TwoIncrements.class);
+ * Checker.of(ThreeWriters.class).preemptions(2).goal("contended").verify();
+ * }</pre>
+ *
+ * <p>An instance holds options and is for one thread; separate explorations may run at the same time.
+ */
+public final class Checker {
+    private static final int MAX_BOUND = 100;
+
+    private final Plan plan;
+
+    private Checker(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** The same as {@code of(scenario).verify()}. */
+    public static Result verify(Class<? extends Callable<?>> scenario) {
+        return of(scenario).verify();
+    }
+
+    public static Checker of(Class<? extends Callable<?>> scenario) {
+        return of(Objects.requireNonNullElse(scenario.getClassLoader(), ClassLoader.getSystemClassLoader()), scenario.getName());
+    }
+
+    /** Takes the scenario and all that it uses from the class files that {@code classFiles} has as resources. */
+    public static Checker of(ClassLoader classFiles, String scenario) {
+        return new Checker(new Plan(Objects.requireNonNull(classFiles, "classFiles"), Objects.requireNonNull(scenario, "scenario")));
+    }
+
+    /**
+     * Runs a saved counter-example again, on the class path that it names, with no time limit so that it can be
+     * debugged. The result is FAILED if it fails again, and INCOMPLETE if the code has diverged from it.
+     *
+     * @throws IllegalArgumentException if the file is missing or damaged, or its scenario is gone
+     */
+    public static Result replay(Path file) {
+        return Replay.run(file, null);
+    }
+
+    /** As {@link #replay(Path)}, on other class files. */
+    public static Result replay(Path file, ClassLoader classFiles) {
+        return Replay.run(file, Objects.requireNonNull(classFiles, "classFiles"));
+    }
+
+    /** Makes the scenario with its public constructor that takes {@code String...}, so that one class can be many. */
+    public Checker arguments(String... arguments) {
+        plan.arguments = List.of(arguments);
+        return this;
+    }
+
+    /** Fails the exploration unless some execution's outcome contains this text. May be given more than once. */
+    public Checker goal(String text) {
+        plan.goals.add(notBlank(text, "a goal"));
+        return this;
+    }
+
+    /** Treats plain accesses to the field, named as {@code field}, {@code Class.field} or in full, as opaque. */
+    public Checker allowRace(String field) {
+        plan.allowedRaces.add(notBlank(field, "a field's name"));
+        return this;
+    }
+
+    /** Covers only the schedules with at most so many preemptions, for a verdict of BOUNDED at best. */
+    public Checker preemptions(int bound) {
+        plan.preemptions = OptionalInt.of(inRange(bound, "preemptions"));
+        return this;
+    }
+
+    /** How often each thread may wake from a wait for no reason; 1 by default. */
+    public Checker spuriousWakeUps(int perThread) {
+        plan.flukes.put(Fluke.WAKE_UP, inRange(perThread, "spurious wake-ups"));
+        return this;
+    }
+
+    /** How often a weak compare-and-set may fail for no reason in each thread; 1 by default. */
+    public Checker weakFailures(int perThread) {
+        plan.flukes.put(Fluke.WEAK_FAILURE, inRange(perThread, "weak failures"));
+        return this;
+    }
+
+    /** How often each thread may find that hours have passed between two readings of the clock; 1 by default. */
+    public Checker clockJumps(int perThread) {
+        plan.flukes.put(Fluke.CLOCK_JUMP, inRange(perThread, "clock jumps"));
+        return this;
+    }
+
+    /** The real time after which the verdict is INCOMPLETE; a minute by default. */
+    public Checker budget(Duration limit) {
+        if (limit.isNegative() || limit.isZero()) {
+            throw new IllegalArgumentException("the budget must be positive: " + limit);
+        }
+        plan.budget = limit;
+        return this;
+    }
+
+    /** Where a counter-example is saved; {@code target/counter-examples} by default. */
+    public Checker saveIn(Path directory) {
+        plan.replayDirectory = Objects.requireNonNull(directory, "directory");
+        return this;
+    }
+
+    /**
+     * Explores the scenario, up to its first failure. An interrupt ends it as INCOMPLETE and stays set.
+     *
+     * @throws IllegalArgumentException if the class is missing or is not a scenario
+     */
+    public Result explore() {
+        return new Exploration(plan).run();
+    }
+
+    /**
+     * Explores the scenario and insists on a pass.
+     *
+     * @throws AssertionError with the report, if the verdict is FAILED or INCOMPLETE
+     */
+    public Result verify() {
+        Result result = explore();
+        if (!result.verdict().passed()) {
+            throw new AssertionError(result.toString());
+        }
+        return result;
+    }
+
+    private static String notBlank(String text, String what) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException(what + " cannot be blank");
+        }
+        return text;
+    }
+
+    private static int inRange(int count, String what) {
+        if (count < 0 || count > MAX_BOUND) {
+            throw new IllegalArgumentException("the number of " + what + " must be from 0 to " + MAX_BOUND + ": " + count);
+        }
+        return count;
+    }
+}

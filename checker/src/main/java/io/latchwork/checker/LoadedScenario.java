@@ -1,0 +1,124 @@
+package io.latchwork.checker;
+
+import io.latchwork.checker.program.Names;
+import io.latchwork.checker.report.CounterExample;
+import io.latchwork.checker.report.Narrator;
+import io.latchwork.checker.rewrite.CheckedClassLoader;
+import io.latchwork.checker.schedule.Carriers;
+import io.latchwork.checker.schedule.Ending;
+import io.latchwork.checker.schedule.Execution;
+import io.latchwork.checker.schedule.Move;
+import io.latchwork.checker.schedule.Scheduler;
+import io.latchwork.checker.schedule.Setup;
+import io.latchwork.checker.schedule.Trace;
+import io.latchwork.checker.search.Script;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario whose classes are being rewritten as it needs them, and the means to run it. */
+final class LoadedScenario {
+    /** A traced run: how it ended, and its story if it failed. */
+    record Rerun(Ending ending, @Nullable CounterExample story) {}
+
+    /** Says that a run was cut short, and why. */
+    static final class Unfinished extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Unfinished(String reason, Throwable cause) {
+            super(reason, cause);
+        }
+    }
+
+    final CheckedClassLoader loader;
+    final Setup setup;
+    private final Plan plan;
+    private final Constructor<?> constructor;
+
+    /** Throws {@link IllegalArgumentException} if the class is missing or is not a scenario. */
+    LoadedScenario(Plan plan) {
+        this.plan = plan;
+        List<String> allowed = List.copyOf(plan.allowedRaces);
+        this.loader = new CheckedClassLoader(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
+        this.constructor = findConstructor();
+        this.setup = new Setup(loader, this::call, plan.flukes);
+    }
+
+    /** Runs an execution under the scheduler, and then whichever the driver supplies. */
+    void run(Scheduler first, @Nullable Trace trace, Duration limit, Carriers.Driver driver) throws Unfinished {
+        try (Carriers carriers = new Carriers(driver)) {
+            carriers.run(new Execution(setup, carriers, first, trace), TimeUnit.NANOSECONDS.convert(limit));
+        } catch (TimeoutException e) {
+            throw new Unfinished("the budget of " + plan.budget.toMillis() / 1000.0 + " s ran out", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Unfinished("the exploration was interrupted", e);
+        } catch (ExecutionException e) {
+            throw new Unfinished("the checker failed with " + e.getCause(), e);
+        }
+    }
+
+    Rerun rerun(List<Move> schedule, boolean showOutput, Duration limit) throws Unfinished {
+        Trace trace = new Trace(showOutput);
+        Execution[] ended = new Execution[1];
+        run(new Script(schedule), trace, limit, execution -> {
+            ended[0] = execution;
+            return null;
+        });
+        Ending ending = ended[0].ending();
+        return new Rerun(ending, ending instanceof Ending.Failure failure ? Narrator.tell(ended[0], trace, failure) : null);
+    }
+
+    private String call() throws Throwable {
+        Object[] arguments = constructor.getParameterCount() == 0
+                ? new Object[0]
+                : new Object[] {plan.arguments.toArray(String[]::new)};
+        Object instance;
+        try {
+            instance = constructor.newInstance(arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+        Object outcome = ((Callable<?>) instance).call();
+        if (outcome != null && outcome.getClass().isArray()) { // whose own string would be its address
+            String nested = Arrays.deepToString(new Object[] {outcome});
+            return nested.substring(1, nested.length() - 1);
+        }
+        return Names.original(String.valueOf(outcome));
+    }
+
+    private Constructor<?> findConstructor() {
+        String name = plan.scenario;
+        try {
+            Class<?> type = Class.forName(name, false, loader);
+            if (!Callable.class.isAssignableFrom(type) || type.getClassLoader() != loader) {
+                throw notScenario("it does not implement java.util.concurrent.Callable");
+            }
+            if (!Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers())) {
+                throw notScenario("it must be a public class that is not abstract");
+            }
+            Constructor<?> found =
+                    plan.arguments.isEmpty() ? type.getDeclaredConstructor() : type.getDeclaredConstructor(String[].class);
+            found.setAccessible(true);
+            return found;
+        } catch (ClassNotFoundException e) {
+            throw new IllegalArgumentException("there is no class " + name + " on the class path", e);
+        } catch (NoSuchMethodException e) {
+            throw notScenario("it has no constructor that takes " + (plan.arguments.isEmpty() ? "no arguments" : "String..."));
+        } catch (LinkageError e) {
+            throw new IllegalArgumentException("cannot load " + name + ": " + e.toString().lines().findFirst().orElse(""), e);
+        }
+    }
+
+    private IllegalArgumentException notScenario(String why) {
+        return new IllegalArgumentException(plan.scenario + " is not a scenario: " + why);
+    }
+}

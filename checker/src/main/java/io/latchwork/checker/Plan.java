@@ -1,0 +1,46 @@
+package io.latchwork.checker;
+
+import io.latchwork.checker.schedule.Request.Fluke;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** A scenario and all the options of its exploration. */
+final class Plan {
+    final ClassLoader source;
+    final String scenario;
+    final List<String> goals = new ArrayList<>();
+    final List<String> allowedRaces = new ArrayList<>();
+    final Map<Fluke, Integer> flukes =
+            new EnumMap<>(Map.of(Fluke.WAKE_UP, 1, Fluke.WEAK_FAILURE, 1, Fluke.CLOCK_JUMP, 1));
+    List<String> arguments = List.of();
+    OptionalInt preemptions = OptionalInt.empty();
+    Duration budget = Duration.ofMinutes(1);
+    Path replayDirectory = Path.of("target", "counter-examples");
+
+    Plan(ClassLoader source, String scenario) {
+        this.source = source;
+        this.scenario = scenario;
+    }
+
+    String describeBounds() {
+        return "RC11; "
+                + (preemptions.isPresent() ? "at most " + count(preemptions.getAsInt(), "preemption") + "; " : "")
+                + count(Fluke.WAKE_UP, "spurious wake-up") + ", "
+                + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "
+                + count(Fluke.CLOCK_JUMP, "clock jump") + " a thread"
+                + (allowedRaces.isEmpty() ? "" : "; races allowed on " + String.join(", ", allowedRaces));
+    }
+
+    private String count(Fluke fluke, String noun) {
+        return count(flukes.getOrDefault(fluke, 0), noun);
+    }
+
+    private static String count(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,106 @@
+package io.latchwork.checker.jdk;
+
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.program.HandleTable;
+import io.latchwork.checker.schedule.Request;
+import io.latchwork.checker.schedule.Strand;
+import java.lang.invoke.ConstantBootstraps;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Making {@link VarHandle}s, and fences. */
+public final class HandleCalls {
+    private static final String LOOKUP = "java.lang.invoke.MethodHandles$Lookup.";
+    private static final String BOOTSTRAPS = "java.lang.invoke.ConstantBootstraps.";
+    private static final String HANDLE = "java.lang.invoke.VarHandle.";
+    private static final String UNSAFE = "jdk.internal.misc.Unsafe.";
+
+    private HandleCalls() {}
+
+    @Replaces(LOOKUP + "findVarHandle")
+    public static VarHandle find(Lookup lookup, Class<?> owner, String name, Class<?> type)
+            throws ReflectiveOperationException {
+        List<?> request = List.of(lookup.lookupClass(), owner, name, type, "instance");
+        return table().forField(owner, name, request, () -> lookup.findVarHandle(owner, name, type));
+    }
+
+    @Replaces(LOOKUP + "findStaticVarHandle")
+    public static VarHandle findStatic(Lookup lookup, Class<?> owner, String name, Class<?> type)
+            throws ReflectiveOperationException {
+        List<?> request = List.of(lookup.lookupClass(), owner, name, type, "static");
+        return table().forField(owner, name, request, () -> lookup.findStaticVarHandle(owner, name, type));
+    }
+
+    @Replaces(LOOKUP + "unreflectVarHandle")
+    public static VarHandle unreflect(Lookup lookup, Field field) throws IllegalAccessException {
+        List<?> request = List.of(lookup.lookupClass(), field);
+        return table().forField(field.getDeclaringClass(), field.getName(), request, () -> lookup.unreflectVarHandle(field));
+    }
+
+    @Replaces(BOOTSTRAPS + "fieldVarHandle")
+    public static VarHandle bootstrap(Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
+        List<?> request = List.of(lookup.lookupClass(), owner, name, type, "instance");
+        return table().forField(owner, name, request, () -> ConstantBootstraps.fieldVarHandle(lookup, name, handle, owner, type));
+    }
+
+    @Replaces(BOOTSTRAPS + "staticFieldVarHandle")
+    public static VarHandle bootstrapStatic(
+            Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
+        List<?> request = List.of(lookup.lookupClass(), owner, name, type, "static");
+        return table().forField(
+                owner, name, request, () -> ConstantBootstraps.staticFieldVarHandle(lookup, name, handle, owner, type));
+    }
+
+    @Replaces(BOOTSTRAPS + "arrayVarHandle")
+    public static VarHandle bootstrapElements(Lookup lookup, String name, Class<VarHandle> handle, Class<?> arrayType) {
+        return elements(arrayType);
+    }
+
+    @Replaces("java.lang.invoke.MethodHandles.arrayElementVarHandle")
+    public static VarHandle elements(Class<?> arrayType) {
+        return table().forElements(arrayType, () -> MethodHandles.arrayElementVarHandle(arrayType));
+    }
+
+    @Replaces({HANDLE + "withInvokeExactBehavior", HANDLE + "withInvokeBehavior"})
+    public static VarHandle withBehavior(VarHandle handle) {
+        return handle;
+    }
+
+    @Replaces(HANDLE + "fullFence")
+    public static void fullFence() {
+        Strand.current().perform(Request.fence("fullFence", Mode.VOLATILE));
+    }
+
+    @Replaces({HANDLE + "acquireFence", HANDLE + "loadLoadFence"})
+    public static void acquireFence() {
+        Strand.current().perform(Request.fence("acquireFence", Mode.ACQUIRE));
+    }
+
+    @Replaces({HANDLE + "releaseFence", HANDLE + "storeStoreFence"})
+    public static void releaseFence() {
+        Strand.current().perform(Request.fence("releaseFence", Mode.RELEASE));
+    }
+
+    @Replaces(UNSAFE + "fullFence")
+    public static void fullFence(@Nullable Object unsafe) {
+        fullFence();
+    }
+
+    @Replaces({UNSAFE + "loadFence", UNSAFE + "loadLoadFence"})
+    public static void acquireFence(@Nullable Object unsafe) {
+        acquireFence();
+    }
+
+    @Replaces({UNSAFE + "storeFence", UNSAFE + "storeStoreFence"})
+    public static void releaseFence(@Nullable Object unsafe) {
+        releaseFence();
+    }
+
+    private static HandleTable table() {
+        return Strand.current().execution().handles();
+    }
+}

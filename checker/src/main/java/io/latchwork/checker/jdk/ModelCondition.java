@@ -1,0 +1,56 @@
+package io.latchwork.checker.jdk;
+
+import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.schedule.VirtualTime;
+import io.latchwork.checker.schedule.WaitSet;
+import java.util.Date;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+
+/** A condition of a {@link ModelReentrantLock}. Like the real one, it signals the thread that has waited longest. */
+final class ModelCondition implements Condition {
+    private final WaitSet waiters;
+
+    ModelCondition(WaitSet waiters) {
+        this.waiters = waiters;
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        waiters.await(VirtualTime.FOREVER);
+    }
+
+    @Override
+    public void awaitUninterruptibly() {
+        waiters.awaitUninterruptibly();
+    }
+
+    @Override
+    public long awaitNanos(long nanos) throws InterruptedException {
+        VirtualTime time = Strand.current().time();
+        long start = time.begin();
+        waiters.await(nanos);
+        return Math.max(nanos, 0) - (time.read() - start);
+    }
+
+    @Override
+    public boolean await(long timeout, TimeUnit unit) throws InterruptedException {
+        return waiters.await(unit.toNanos(timeout));
+    }
+
+    @Override
+    @SuppressWarnings("JavaUtilDate")
+    public boolean awaitUntil(Date deadline) throws InterruptedException {
+        return waiters.await(Timeouts.until(deadline.getTime()));
+    }
+
+    @Override
+    public void signal() {
+        waiters.signal();
+    }
+
+    @Override
+    public void signalAll() {
+        waiters.signalAll();
+    }
+}

@@ -1,0 +1,49 @@
+package io.latchwork.checker.jdk;
+
+import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.schedule.VirtualTime;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for {@link java.util.concurrent.locks.LockSupport}. */
+public final class ModelLockSupport {
+    private ModelLockSupport() {}
+
+    public static void unpark(@Nullable ModelThread thread) {
+        if (thread != null) {
+            thread.control.unpark();
+        }
+    }
+
+    public static void park() {
+        park(null);
+    }
+
+    public static void park(@Nullable Object blocker) {
+        parkNanos(blocker, VirtualTime.FOREVER);
+    }
+
+    public static void parkNanos(long nanos) {
+        parkNanos(null, nanos);
+    }
+
+    public static void parkNanos(@Nullable Object blocker, long nanos) {
+        if (nanos > 0) {
+            Strand.current().control().park(blocker, nanos);
+        }
+    }
+
+    public static void parkUntil(long epochMillis) {
+        parkUntil(null, epochMillis);
+    }
+
+    public static void parkUntil(@Nullable Object blocker, long epochMillis) {
+        parkNanos(blocker, Timeouts.until(epochMillis));
+    }
+
+    public static void setCurrentBlocker(@Nullable Object blocker) {}
+
+    /** For the JDK's read-write lock. */
+    public static long getThreadId(ModelThread thread) {
+        return thread.threadId();
+    }
+}

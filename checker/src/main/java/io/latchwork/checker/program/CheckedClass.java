@@ -1,0 +1,69 @@
+package io.latchwork.checker.program;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A rewritten class. Its static state lives in the execution, so each execution initializes it anew. */
+public final class CheckedClass {
+    private final int id;
+    private final String name;
+    private final ClassLoader loader;
+    private final boolean hasInitializer;
+    private final List<CheckedClass> initializedFirst;
+    private final List<CheckedField> fields = new ArrayList<>();
+    private @Nullable Method initializer;
+
+    /**
+     * @param name the binary name that it is loaded under
+     * @param initializedFirst its superclass and its interfaces with default methods
+     */
+    public CheckedClass(
+            Program program,
+            String name,
+            ClassLoader loader,
+            boolean hasInitializer,
+            List<CheckedClass> initializedFirst) {
+        this.name = name;
+        this.loader = loader;
+        this.hasInitializer = hasInitializer;
+        this.initializedFirst = List.copyOf(initializedFirst);
+        this.id = program.classes().add(this);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** The name in its source, whatever it is loaded under. */
+    public String name() {
+        return Names.original(name);
+    }
+
+    public List<CheckedClass> initializedFirst() {
+        return initializedFirst;
+    }
+
+    public List<CheckedField> fields() {
+        return fields;
+    }
+
+    public boolean needsInitializing() {
+        return hasInitializer || initializedFirst.stream().anyMatch(CheckedClass::needsInitializing);
+    }
+
+    public Class<?> load() throws ClassNotFoundException {
+        return Class.forName(name, false, loader);
+    }
+
+    public void runInitializer() throws ReflectiveOperationException {
+        if (hasInitializer) {
+            if (initializer == null) {
+                initializer = load().getDeclaredMethod(Program.INITIALIZER);
+                initializer.setAccessible(true);
+            }
+            initializer.invoke(null);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.latchwork.checker.program;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a rewritten class. */
+public final class CheckedField {
+    private final int id;
+    private final CheckedClass owner;
+    private final String name;
+    private final int modifiers;
+    private final ValueType type;
+    private final @Nullable Object initialValue;
+    private @Nullable Field reflected;
+    private boolean raceAllowed;
+
+    /** {@code constant} is the value that a static field has before its class's initializer runs, if not zero. */
+    public CheckedField(
+            Program program, CheckedClass owner, String name, int modifiers, ValueType type, @Nullable Object constant) {
+        this.owner = owner;
+        this.name = name;
+        this.modifiers = modifiers;
+        this.type = type;
+        this.initialValue = constant == null ? type.zero() : type.convert(constant);
+        this.id = program.fields().add(this);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public CheckedClass owner() {
+        return owner;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String qualifiedName() {
+        return owner.name() + "." + name;
+    }
+
+    public ValueType type() {
+        return type;
+    }
+
+    public @Nullable Object initialValue() {
+        return initialValue;
+    }
+
+    public boolean isStatic() {
+        return Modifier.isStatic(modifiers);
+    }
+
+    public boolean isFinal() {
+        return Modifier.isFinal(modifiers);
+    }
+
+    public boolean isVolatile() {
+        return Modifier.isVolatile(modifiers);
+    }
+
+    /** Whether its plain accesses count as opaque. */
+    public boolean isRaceAllowed() {
+        return raceAllowed;
+    }
+
+    public void allowRace() {
+        raceAllowed = true;
+    }
+
+    /** Whether a user's name for a field, such as {@code hash}, {@code Text.hash} or {@code a.Text.hash}, fits. */
+    public boolean answersTo(String given) {
+        return ("." + qualifiedName().replace('$', '.')).endsWith("." + given.replace('$', '.'));
+    }
+
+    public @Nullable Object get(Object holder) {
+        try {
+            return reflected().get(holder);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot read " + qualifiedName(), e);
+        }
+    }
+
+    public void set(Object holder, @Nullable Object value) {
+        try {
+            reflected().set(holder, value);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot write " + qualifiedName(), e);
+        }
+    }
+
+    private Field reflected() throws ReflectiveOperationException {
+        if (reflected == null) {
+            reflected = owner.load().getDeclaredField(name);
+            reflected.setAccessible(true);
+        }
+        return reflected;
+    }
+}

@@ -1,0 +1,50 @@
+package io.latchwork.checker.program;
+
+import java.lang.invoke.VarHandle;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link VarHandle}s that checked code has made. They serve only as tokens, and are made once, not per execution. */
+public final class HandleTable {
+    /** Makes the real handle, and so throws what the JDK would. */
+    @FunctionalInterface
+    public interface Maker<E extends Exception> {
+        VarHandle make() throws E;
+    }
+
+    private final Map<List<?>, VarHandle> made = new HashMap<>();
+    private final Map<VarHandle, Object> targets = new IdentityHashMap<>();
+    private final Program program;
+
+    public HandleTable(Program program) {
+        this.program = program;
+    }
+
+    /** {@code request} is everything on which making it depends. */
+    public <E extends Exception> VarHandle forField(Class<?> owner, String name, List<?> request, Maker<E> maker) throws E {
+        VarHandle handle = made.get(request);
+        if (handle == null) {
+            handle = maker.make();
+            made.put(request, handle);
+            CheckedField field = program.field(owner, name);
+            if (field != null) {
+                targets.put(handle, field);
+            }
+        }
+        return handle;
+    }
+
+    public VarHandle forElements(Class<?> arrayType, Maker<RuntimeException> maker) {
+        VarHandle handle = made.computeIfAbsent(List.of(arrayType), key -> maker.make());
+        targets.put(handle, arrayType);
+        return handle;
+    }
+
+    /** A {@link CheckedField}, an array class, or null for a handle that the checker cannot follow. */
+    public @Nullable Object target(VarHandle handle) {
+        return targets.get(handle);
+    }
+}

@@ -1,0 +1,141 @@
+package io.latchwork.checker.report;
+
+import io.latchwork.checker.schedule.Move;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+
+/**
+ * A saved counter-example: a line with the format's version, lines of a key and a value, and a checksum of them all.
+ * Lines that begin with {@code #} are for people.
+ */
+public final class ReplayFile {
+    /** The keys of format 1. */
+    public enum Key {
+        SCENARIO,
+        ARGUMENT,
+        CLASS_PATH,
+        ALLOWED_RACE,
+        FLUKES,
+        SHARING_INITIALIZER,
+        CLASS,
+        FAILURE,
+        MOVE
+    }
+
+    private static final String MAGIC = "latchwork-counter-example ";
+    private static final String VERSION = "1";
+    private static final String CHECKSUM = "CHECKSUM ";
+    private static final int MAX_BYTES = 16 << 20;
+
+    private final Map<Key, List<String>> values = new LinkedHashMap<>();
+
+    public ReplayFile add(Key key, Iterable<?> items) {
+        items.forEach(item -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(item.toString()));
+        return this;
+    }
+
+    public ReplayFile addMoves(List<Move> moves) {
+        return add(Key.MOVE, moves.stream().map(m -> m.thread() + " " + m.option() + " " + m.signature()).toList());
+    }
+
+    public List<String> all(Key key) {
+        return values.getOrDefault(key, List.of());
+    }
+
+    /** Throws {@link IllegalArgumentException} unless there is exactly one. */
+    public String only(Key key) {
+        if (all(key).size() != 1) {
+            throw new IllegalArgumentException("it must have one " + key + " line");
+        }
+        return all(key).get(0);
+    }
+
+    /** Throws {@link IllegalArgumentException} if one is malformed. */
+    public List<Move> moves() {
+        List<Move> moves = new ArrayList<>();
+        for (String line : all(Key.MOVE)) {
+            if (!line.matches("\\d{1,3} \\d{1,9} -?\\d+")) {
+                throw new IllegalArgumentException("\"" + line + "\" is not a move");
+            }
+            String[] parts = line.split(" ", -1);
+            moves.add(new Move(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
+        }
+        return moves;
+    }
+
+    /** Writes it under a name made of the scenario's and the checksum, so that no other failure overwrites it. */
+    public Path saveIn(Path directory, CounterExample story) throws IOException {
+        List<String> lines = new ArrayList<>(List.of(MAGIC + VERSION));
+        values.forEach((key, items) -> items.forEach(item -> lines.add(key + " " + escape(item))));
+        String checksum = checksum(lines);
+        lines.add(CHECKSUM + checksum);
+        story.toString().lines().forEach(line -> lines.add(("# " + line).strip()));
+        String name = only(Key.SCENARIO).replaceAll(".*\\.", "").replaceAll("\\W", "-");
+        Files.createDirectories(directory);
+        byte[] text = (String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8);
+        return Files.write(directory.resolve(name + "-" + checksum + ".replay"), text);
+    }
+
+    /** Throws {@link IllegalArgumentException} with the reason if the file cannot be used. */
+    public static ReplayFile read(Path file) {
+        List<String> lines = linesOf(file);
+        if (lines.isEmpty() || !lines.get(0).startsWith(MAGIC)) {
+            throw new IllegalArgumentException("it is not a saved counter-example");
+        }
+        String version = lines.get(0).substring(MAGIC.length());
+        if (!version.equals(VERSION)) {
+            throw new IllegalArgumentException("it has format " + version + ", and this checker reads format " + VERSION);
+        }
+        int last = lines.size() - 1;
+        if (!lines.get(last).equals(CHECKSUM + checksum(lines.subList(0, last)))) {
+            throw new IllegalArgumentException("it is damaged: its checksum is missing or wrong");
+        }
+        ReplayFile saved = new ReplayFile();
+        for (String line : lines.subList(1, last)) {
+            String[] parts = (line + (line.contains(" ") ? "" : " ")).split(" ", 2);
+            saved.add(Key.valueOf(parts[0]), List.of(URLDecoder.decode(parts[1], StandardCharsets.UTF_8)));
+        }
+        return saved;
+    }
+
+    private static List<String> linesOf(Path file) {
+        try {
+            if (Files.size(file) > MAX_BYTES || !Files.isRegularFile(file)) {
+                return List.of();
+            }
+            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                    .toList();
+        } catch (NoSuchFileException e) {
+            throw new IllegalArgumentException("there is no such file", e);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("it cannot be read: " + e, e);
+        }
+    }
+
+    /** Escapes only what must be, to leave the file readable. */
+    private static String escape(String value) {
+        StringBuilder escaped = new StringBuilder();
+        value.chars().forEach(c -> escaped.append(c < ' ' || c == '%' || c == '+'
+                ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
+                : String.valueOf((char) c)));
+        return escaped.toString();
+    }
+
+    private static String checksum(List<String> lines) {
+        CRC32 crc = new CRC32();
+        crc.update(String.join("\n", lines).getBytes(StandardCharsets.UTF_8));
+        return String.format("%08x", crc.getValue());
+    }
+}

@@ -1,0 +1,155 @@
+package io.latchwork.checker.rewrite;
+
+import io.latchwork.checker.program.CheckedClass;
+import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.Program;
+import io.latchwork.checker.program.Registry;
+import io.latchwork.checker.program.ValueType;
+import io.latchwork.checker.schedule.Trace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+
+/** Loads its own rewritten version of every class that a scenario uses, but for what stays real of the JDK. */
+public final class CheckedClassLoader extends ClassLoader implements Program {
+    final ClassFiles files;
+    private final Predicate<CheckedField> raceIsAllowed;
+    private final Registry<CheckedField> fields = new Registry<>();
+    private final Registry<CheckedClass> classes = new Registry<>();
+    private final Map<String, CheckedClass> described = new HashMap<>();
+    private final Map<String, Long> checksums = new TreeMap<>();
+
+    /** Reads class files from {@code source}, but loads no class from it. */
+    public CheckedClassLoader(ClassLoader source, Predicate<CheckedField> raceIsAllowed) {
+        super(Trace.LOADER_NAME, CheckedClassLoader.class.getClassLoader());
+        this.files = new ClassFiles(source);
+        this.raceIsAllowed = raceIsAllowed;
+        setDefaultAssertionStatus(true);
+        setPackageAssertionStatus(COPY_PREFIX.substring(0, COPY_PREFIX.length() - 1), false);
+    }
+
+    /** A checksum of the class file of each of the user's classes that has been loaded. */
+    public synchronized Map<String, Long> checksums() {
+        return new TreeMap<>(checksums);
+    }
+
+    @Override
+    public Registry<CheckedField> fields() {
+        return fields;
+    }
+
+    @Override
+    public Registry<CheckedClass> classes() {
+        return classes;
+    }
+
+    @Override
+    public synchronized @Nullable CheckedClass describe(Class<?> type) {
+        boolean rewritten = type.getClassLoader() == this && !type.isHidden() && !type.isArray();
+        return rewritten ? describe(ClassFiles.originalName(Type.getInternalName(type))) : null;
+    }
+
+    @Override
+    public synchronized @Nullable CheckedField field(Class<?> type, String name) {
+        return field(ClassFiles.originalName(Type.getInternalName(type)), name);
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> loaded = findLoadedClass(name);
+        if (loaded != null) {
+            return loaded;
+        }
+        String loadedName = name.replace('.', '/');
+        String original = ClassFiles.originalName(loadedName);
+        if (!files.isRewritten(original) || !files.loadedName(original).equals(loadedName)) {
+            return getParent().loadClass(name);
+        }
+        byte[] compiled = files.bytes(original);
+        if (compiled == null) {
+            throw new ClassNotFoundException(name);
+        }
+        if (files.treatment(original) == ClassFiles.Treatment.USER) {
+            CRC32 checksum = new CRC32();
+            checksum.update(compiled);
+            checksums.put(name, checksum.getValue());
+        }
+        byte[] rewritten;
+        try {
+            rewritten = new ClassRewriter(this, compiled).rewrite();
+        } catch (RuntimeException e) {
+            throw new LinkageError("cannot rewrite " + name + ": " + e, e);
+        }
+        return defineClass(name, rewritten, 0, rewritten.length);
+    }
+
+    /** Null for a field of a class that is not rewritten. */
+    @Nullable
+    CheckedField field(String owner, String name) {
+        String declarer = files.isRewritten(owner) ? files.declarerOfField(owner, name) : null;
+        CheckedClass type = declarer == null ? null : describe(declarer);
+        return type == null
+                ? null
+                : type.fields().stream().filter(field -> field.name().equals(name)).findFirst().orElse(null);
+    }
+
+    @Nullable
+    CheckedClass describe(String name) {
+        CheckedClass known = described.get(name);
+        ClassNode header = known == null && files.isRewritten(name) ? files.header(name) : null;
+        if (header == null) {
+            return known;
+        }
+        boolean hasInitializer = header.methods.stream().anyMatch(method -> method.name.equals("<clinit>"));
+        CheckedClass type = new CheckedClass(
+                this, files.loadedName(name).replace('/', '.'), this, hasInitializer, initializedBefore(header));
+        described.put(name, type);
+        for (FieldNode declared : header.fields) {
+            CheckedField field = new CheckedField(
+                    this, type, declared.name, declared.access, ValueType.of(declared.desc.charAt(0)), declared.value);
+            if (raceIsAllowed.test(field)) {
+                field.allowRace();
+            }
+            type.fields().add(field);
+        }
+        return type;
+    }
+
+    /** By the JVM's rule, the superclass and every superinterface with a default method. */
+    private List<CheckedClass> initializedBefore(ClassNode header) {
+        List<String> names = new ArrayList<>();
+        if (!files.isInterface(header.name)) {
+            names.add(header.superName);
+            addInterfacesWithDefaults(header, names);
+        }
+        List<CheckedClass> first = new ArrayList<>();
+        for (String name : names) {
+            CheckedClass type = describe(name);
+            if (type != null && type.needsInitializing()) {
+                first.add(type);
+            }
+        }
+        return first;
+    }
+
+    private void addInterfacesWithDefaults(ClassNode header, List<String> names) {
+        for (String name : header.interfaces) {
+            ClassNode parent = files.isRewritten(name) ? files.header(name) : null;
+            if (parent != null) {
+                addInterfacesWithDefaults(parent, names);
+                if (parent.methods.stream().anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
+                    names.add(name);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package io.latchwork.checker.rewrite;
+
+import io.latchwork.checker.program.Program;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+/** The class files as they were compiled, by internal name: what they declare and what each is loaded as. */
+final class ClassFiles {
+    /** How checked code gets a class. */
+    enum Treatment {
+        USER,
+        COPY,
+        STAND_IN,
+        REAL
+    }
+
+    static final String OBJECT = "java/lang/Object";
+
+    /** Put before a name to keep it from being renamed. */
+    static final String REAL_PREFIX = "real$/";
+
+    private static final String COPY_PREFIX = Program.COPY_PREFIX.replace('.', '/');
+    private static final List<String> RUNTIME = List.of("io/latchwork/checker/schedule/", "io/latchwork/checker/jdk/");
+    private static final ClassLoader JDK = ClassLoader.getPlatformClassLoader();
+    private static final Map<String, Optional<ClassNode>> JDK_HEADERS = new ConcurrentHashMap<>();
+
+    private final ClassLoader source;
+    private final Map<String, Optional<ClassNode>> userHeaders = new HashMap<>();
+    private final Map<String, Treatment> treatments = new HashMap<>();
+
+    ClassFiles(ClassLoader source) {
+        this.source = source;
+    }
+
+    byte @Nullable [] bytes(String name) {
+        return read(jdkHeader(name) != null ? JDK : source, name);
+    }
+
+    /** The class without its code, or null if there is no such class. */
+    @Nullable
+    ClassNode header(String name) {
+        ClassNode jdk = jdkHeader(name);
+        return jdk != null
+                ? jdk
+                : userHeaders.computeIfAbsent(name, key -> readHeader(source, key)).orElse(null);
+    }
+
+    Treatment treatment(String name) {
+        Treatment known = treatments.get(name);
+        if (known == null) {
+            known = decideTreatment(name);
+            treatments.put(name, known);
+        }
+        return known;
+    }
+
+    boolean isRewritten(String name) {
+        return treatment(name) == Treatment.USER || treatment(name) == Treatment.COPY;
+    }
+
+    boolean isInterface(String name) {
+        ClassNode header = header(name);
+        return header != null && (header.access & Opcodes.ACC_INTERFACE) != 0;
+    }
+
+    String loadedName(String name) {
+        if (name.startsWith(REAL_PREFIX)) {
+            return name.substring(REAL_PREFIX.length());
+        }
+        if (!name.startsWith("java/") && !name.startsWith("jdk/")) {
+            return name;
+        }
+        String standIn = JdkPolicy.standInFor(name);
+        if (standIn != null) {
+            return standIn;
+        }
+        if (treatment(name) == Treatment.COPY) {
+            return COPY_PREFIX + name;
+        }
+        // Checked code holds these only as null, and may not name them.
+        return name.startsWith("jdk/internal/") && !name.contains("/annotation/") ? OBJECT : name;
+    }
+
+    static String originalName(String loadedName) {
+        if (loadedName.startsWith(JdkPolicy.STAND_IN_PREFIX)) {
+            return JdkPolicy.replacedBy(loadedName);
+        }
+        return loadedName.startsWith(COPY_PREFIX) ? loadedName.substring(COPY_PREFIX.length()) : loadedName;
+    }
+
+    /** The class and its superclasses, nearest first. */
+    List<String> lineage(String name) {
+        List<String> lineage = new ArrayList<>();
+        for (String next = name; next != null && !lineage.contains(next); ) {
+            lineage.add(next);
+            ClassNode header = header(next);
+            next = header == null ? null : header.superName;
+        }
+        return lineage;
+    }
+
+    @Nullable
+    String declarerOfField(String owner, String name) {
+        return find(owner, type -> type.fields.stream().anyMatch(field -> field.name.equals(name)));
+    }
+
+    @Nullable
+    String declarerOfMethod(String owner, String name, String descriptor) {
+        return find(
+                owner.startsWith("[") ? OBJECT : owner,
+                type -> type.methods.stream().anyMatch(method -> method.name.equals(name) && method.desc.equals(descriptor)));
+    }
+
+    /** Searches the superclasses, then their interfaces. */
+    private @Nullable String find(String owner, Predicate<ClassNode> declares) {
+        List<String> candidates = lineage(owner);
+        for (int i = 0; i < candidates.size(); i++) {
+            ClassNode header = header(candidates.get(i));
+            if (header != null) {
+                if (declares.test(header)) {
+                    return header.name;
+                }
+                header.interfaces.stream().filter(name -> !candidates.contains(name)).forEach(candidates::add);
+            }
+        }
+        return null;
+    }
+
+    private Treatment decideTreatment(String name) {
+        if (JdkPolicy.standInFor(name) != null) {
+            return Treatment.STAND_IN;
+        }
+        if (name.startsWith("[") || RUNTIME.stream().anyMatch(name::startsWith)) {
+            return Treatment.REAL;
+        }
+        if (jdkHeader(name) == null) {
+            return name.startsWith("java/") ? Treatment.REAL : Treatment.USER;
+        }
+        ClassNode outer = jdkHeader(name.contains("$") ? name.substring(0, name.indexOf('$')) : name);
+        boolean copied = outer != null
+                && JdkPolicy.isCopied(outer.name, (outer.access & Opcodes.ACC_PUBLIC) != 0, isInterface(outer.name));
+        return copied ? Treatment.COPY : Treatment.REAL;
+    }
+
+    private static @Nullable ClassNode jdkHeader(String name) {
+        return JDK_HEADERS.computeIfAbsent(name, key -> readHeader(JDK, key)).orElse(null);
+    }
+
+    private static Optional<ClassNode> readHeader(ClassLoader loader, String name) {
+        try {
+            return Optional.ofNullable(read(loader, name)).map(bytes -> parse(bytes, ClassReader.SKIP_CODE));
+        } catch (RuntimeException e) {
+            throw new LinkageError("the class file of " + name + " is not valid: " + e, e);
+        }
+    }
+
+    static ClassNode parse(byte[] bytes, int flags) {
+        ClassNode node = new ClassNode();
+        new ClassReader(bytes).accept(node, flags | ClassReader.SKIP_FRAMES);
+        return node;
+    }
+
+    private static byte @Nullable [] read(ClassLoader loader, String name) {
+        try (InputStream in = loader.getResourceAsStream(name + ".class")) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot read the class " + name, e);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.latchwork.checker.rewrite;
+
+import io.latchwork.checker.program.Program;
+import io.latchwork.checker.schedule.Heap;
+import java.util.List;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Rewrites one class: its methods under their original names, then every name at once. */
+final class ClassRewriter {
+    private static final int MAJOR_VERSION = 0xFFFF;
+
+    private final CheckedClassLoader loader;
+    private final ClassFiles files;
+    private final ClassNode type;
+
+    ClassRewriter(CheckedClassLoader loader, byte[] compiled) {
+        this.loader = loader;
+        this.files = loader.files;
+        this.type = ClassFiles.parse(compiled, 0);
+    }
+
+    byte[] rewrite() {
+        if ((type.version & MAJOR_VERSION) < Opcodes.V1_8) {
+            type.version = Opcodes.V1_8; // an older interface cannot have the static methods that are added here
+        }
+        new MethodReferences(files, type).bridge();
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() > 0) {
+                new MethodRewriter(loader, type, method).rewrite();
+            }
+            if (method.name.equals("<clinit>")) {
+                method.name = Program.INITIALIZER;
+                method.access = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+            }
+        }
+        addRepeatableHashCode();
+        return write();
+    }
+
+    /** Real JDK code calls {@code hashCode} too, so replacing the calls would not be enough. */
+    private void addRepeatableHashCode() {
+        String declarer = files.declarerOfMethod(type.name, "hashCode", "()I");
+        if (ClassFiles.OBJECT.equals(declarer) && !files.isInterface(type.name) && !files.isRewritten(type.superName)) {
+            MethodNode hashCode = new MethodNode(Opcodes.ACC_PUBLIC, "hashCode", "()I", null, null);
+            hashCode.instructions = new Code().load(Code.OBJECT, 0).call(Heap.class, "identityHash").op(Opcodes.IRETURN).list;
+            type.methods.add(hashCode);
+        }
+    }
+
+    private byte[] write() {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+            @Override
+            protected String getCommonSuperClass(String a, String b) {
+                List<String> ofB = files.lineage(ClassFiles.originalName(b));
+                return files.lineage(ClassFiles.originalName(a)).stream()
+                        .filter(ofB::contains)
+                        .findFirst()
+                        .map(files::loadedName)
+                        .orElse(ClassFiles.OBJECT);
+            }
+        };
+        type.innerClasses.removeIf(inner -> !files.isRewritten(inner.name));
+        type.accept(new ClassRemapper(writer, renamer(files)));
+        return writer.toByteArray();
+    }
+
+    static Remapper renamer(ClassFiles files) {
+        return new Remapper(Opcodes.ASM9) {
+            @Override
+            public String map(String name) {
+                return files.loadedName(name);
+            }
+        };
+    }
+}

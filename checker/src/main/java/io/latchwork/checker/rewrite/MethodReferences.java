@@ -1,0 +1,87 @@
+package io.latchwork.checker.rewrite;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** Turns a reference to a JDK method, such as {@code System::nanoTime}, into a lambda whose call can be rewritten. */
+final class MethodReferences {
+    static final String LAMBDA_FACTORY = "java/lang/invoke/LambdaMetafactory";
+
+    private final ClassFiles files;
+    private final ClassNode type;
+    private final List<MethodNode> bridges = new ArrayList<>();
+
+    MethodReferences(ClassFiles files, ClassNode type) {
+        this.files = files;
+        this.type = type;
+    }
+
+    void bridge() {
+        for (MethodNode method : type.methods) {
+            int line = 0;
+            for (AbstractInsnNode instruction : method.instructions) {
+                if (instruction instanceof LineNumberNode number) {
+                    line = number.line;
+                } else if (instruction instanceof InvokeDynamicInsnNode site
+                        && site.bsm.getOwner().equals(LAMBDA_FACTORY)
+                        && site.bsmArgs[1] instanceof Handle target
+                        && isInJdk(target)) {
+                    site.bsmArgs[1] = bridgeTo(target, Type.getArgumentTypes(site.desc), line);
+                }
+            }
+        }
+        type.methods.addAll(bridges);
+    }
+
+    private boolean isInJdk(Handle target) {
+        String declarer = files.declarerOfMethod(target.getOwner(), target.getName(), target.getDesc());
+        return target.getTag() != Opcodes.H_INVOKESPECIAL
+                && (declarer == null || files.treatment(declarer) != ClassFiles.Treatment.USER);
+    }
+
+    private Handle bridgeTo(Handle target, Type[] captured, int line) {
+        Type owner = Type.getObjectType(target.getOwner());
+        List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(target.getDesc())));
+        Type result = Type.getReturnType(target.getDesc());
+        LabelNode start = new LabelNode();
+        Code code = new Code().add(start).add(new LineNumberNode(line, start));
+        int opcode = Opcodes.INVOKESTATIC;
+        if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
+            code.add(new TypeInsnNode(Opcodes.NEW, target.getOwner())).op(Opcodes.DUP);
+            opcode = Opcodes.INVOKESPECIAL;
+            result = owner;
+        } else if (target.getTag() != Opcodes.H_INVOKESTATIC) {
+            parameters.add(0, captured.length > 0 ? captured[0] : owner);
+            opcode = target.getTag() == Opcodes.H_INVOKEINTERFACE ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
+        }
+        int slot = 0;
+        for (Type parameter : parameters) {
+            code.load(parameter, slot);
+            slot += parameter.getSize();
+        }
+        code.add(new MethodInsnNode(opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface()))
+                .op(result.getOpcode(Opcodes.IRETURN));
+
+        MethodNode bridge = new MethodNode(
+                Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
+                "latchwork$reference$" + bridges.size(),
+                Type.getMethodDescriptor(result, parameters.toArray(Type[]::new)),
+                null,
+                null);
+        bridge.instructions = code.list;
+        bridge.maxLocals = slot;
+        bridges.add(bridge);
+        return new Handle(Opcodes.H_INVOKESTATIC, type.name, bridge.name, bridge.desc, files.isInterface(type.name));
+    }
+}

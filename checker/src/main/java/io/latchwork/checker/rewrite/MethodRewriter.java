@@ -1,0 +1,209 @@
+package io.latchwork.checker.rewrite;
+
+import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_SYNCHRONIZED;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.DUP2;
+
+import io.latchwork.checker.jdk.SystemCalls;
+import io.latchwork.checker.program.CheckedClass;
+import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.schedule.Hooks;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** Puts a call of {@link Hooks} at each instruction of a method that can touch what threads share. */
+final class MethodRewriter {
+    /** What the instructions from IASTORE to SASTORE store, as it is on the stack. */
+    private static final Type[] STORED = {
+        Type.INT_TYPE, Type.LONG_TYPE, Type.FLOAT_TYPE, Type.DOUBLE_TYPE, Code.OBJECT, Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE
+    };
+
+    private final CheckedClassLoader loader;
+    private final ClassNode type;
+    private final MethodNode method;
+    private final InsnList instructions;
+    private final boolean isConstructor;
+
+    /** For each NEW whose constructor is still to be called, whether a copy of the object stays on the stack. */
+    private final Deque<Boolean> underConstruction = new ArrayDeque<>();
+
+    private boolean thisIsUsable;
+    private int scratch;
+
+    MethodRewriter(CheckedClassLoader loader, ClassNode type, MethodNode method) {
+        this.loader = loader;
+        this.type = type;
+        this.method = method;
+        this.instructions = method.instructions;
+        this.isConstructor = method.name.equals("<init>");
+        this.thisIsUsable = !isConstructor;
+    }
+
+    void rewrite() {
+        AbstractInsnNode[] original = instructions.toArray();
+        new LoopHeads(loader, type, method).mark();
+        scratch = method.maxLocals;
+        CallRewriter calls = new CallRewriter(loader.files, instructions, scratch);
+        for (AbstractInsnNode instruction : original) {
+            if (instruction instanceof FieldInsnNode access) {
+                rewriteField(access);
+            } else if (instruction instanceof MethodInsnNode call) {
+                noteConstruction(call);
+                calls.rewrite(call);
+            } else if (instruction instanceof InvokeDynamicInsnNode site) {
+                calls.rewrite(site);
+            } else {
+                rewriteOther(instruction);
+            }
+        }
+        guardHandlers();
+        Code prologue = prologue();
+        if ((method.access & ACC_SYNCHRONIZED) != 0) {
+            synchronize(prologue, original);
+        }
+        instructions.insert(prologue.list);
+    }
+
+    private void rewriteField(FieldInsnNode access) {
+        if (JdkPolicy.isAlwaysFalse(access.owner, access.name)) {
+            replace(access, access.getOpcode() == Opcodes.GETSTATIC ? new Code().op(Opcodes.ICONST_0) : new Code().op(Opcodes.POP));
+            return;
+        }
+        CheckedField field = loader.field(access.owner, access.name);
+        if (field == null) {
+            if (access.owner.equals("java/lang/System") && access.desc.equals("Ljava/io/PrintStream;")) {
+                instructions.insert(access, new Code().call(SystemCalls.class, "console").list);
+            }
+            return;
+        }
+        Type value = Type.getType(access.desc);
+        Code code = new Code();
+        switch (access.getOpcode()) {
+            case Opcodes.GETSTATIC -> replace(access, code.constant(field.id()).call(Hooks.class, "readStatic").unbox(value));
+            case Opcodes.PUTSTATIC -> replace(access, code.box(value).constant(field.id()).call(Hooks.class, "writeStatic"));
+            case Opcodes.GETFIELD -> before(access, code.op(DUP).constant(field.id()).call(Hooks.class, "readField"));
+            default -> {
+                // Before its superclass's constructor has run, an object cannot be passed on, to a hook or a thread.
+                if (thisIsUsable || !access.owner.equals(type.name)) {
+                    code.store(value, scratch).op(DUP).load(value, scratch).box(value);
+                    before(access, code.constant(field.id()).call(Hooks.class, "writeField").load(value, scratch));
+                }
+            }
+        }
+    }
+
+    private void rewriteOther(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        Code code = new Code();
+        if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
+            before(instruction, code.op(DUP2).call(Hooks.class, "readElement"));
+        } else if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
+            Type value = STORED[opcode - Opcodes.IASTORE];
+            code.store(value, scratch).op(DUP2).load(value, scratch).box(value);
+            before(instruction, code.call(Hooks.class, "writeElement").load(value, scratch));
+        } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY || opcode == Opcodes.MULTIANEWARRAY) {
+            String hook = opcode == Opcodes.MULTIANEWARRAY ? "createdWithRows" : "created";
+            instructions.insert(instruction, code.op(DUP).call(Hooks.class, hook).list);
+        } else if (opcode == Opcodes.MONITORENTER || opcode == Opcodes.MONITOREXIT) {
+            replace(instruction, code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
+        } else if (opcode == Opcodes.NEW) {
+            underConstruction.push(instruction.getNext().getOpcode() == DUP);
+        } else if (opcode == Opcodes.RETURN && isConstructor && hasFinalFields()) {
+            before(instruction, code.load(Code.OBJECT, 0).call(Hooks.class, "frozen"));
+        }
+    }
+
+    /** An object is announced as soon as the JDK's part of it has been constructed. */
+    private void noteConstruction(MethodInsnNode call) {
+        if (!call.name.equals("<init>")) {
+            return;
+        }
+        Boolean staysOnStack = underConstruction.poll();
+        thisIsUsable |= staysOnStack == null;
+        if (!loader.files.isRewritten(call.owner) && !Objects.equals(staysOnStack, false)) {
+            Code object = staysOnStack == null ? new Code().load(Code.OBJECT, 0) : new Code().op(DUP);
+            instructions.insert(call, object.call(Hooks.class, "created").list);
+        }
+    }
+
+    private boolean hasFinalFields() {
+        return type.fields.stream().anyMatch(field -> (field.access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL);
+    }
+
+    private void guardHandlers() {
+        Set<LabelNode> guarded = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            boolean catchesErrors = block.type != null
+                    && (block.type.equals("java/lang/Throwable") || block.type.endsWith("Error"));
+            if (catchesErrors && guarded.add(block.handler)) {
+                instructions.insert(block.handler, new Code().op(DUP).call(Hooks.class, "caught").list);
+            }
+        }
+    }
+
+    private Code prologue() {
+        Code prologue = new Code();
+        for (AbstractInsnNode instruction : instructions) {
+            if (instruction instanceof LineNumberNode first) {
+                LabelNode start = new LabelNode();
+                prologue.add(start).add(new LineNumberNode(first.line, start));
+                break;
+            }
+        }
+        CheckedClass described = Objects.requireNonNull(loader.describe(type.name));
+        boolean triggers = isConstructor || ((method.access & ACC_STATIC) != 0 && !method.name.equals("<clinit>"));
+        if (triggers && described.needsInitializing()) {
+            prologue.constant(described.id()).call(Hooks.class, "initialize");
+        }
+        return prologue;
+    }
+
+    private void synchronize(Code prologue, AbstractInsnNode[] original) {
+        method.access &= ~ACC_SYNCHRONIZED;
+        LabelNode start = new LabelNode();
+        LabelNode handler = new LabelNode();
+        prologue.list.add(onMonitor("monitorEnter").list);
+        prologue.add(start);
+        for (AbstractInsnNode instruction : original) {
+            if (instruction.getOpcode() >= Opcodes.IRETURN && instruction.getOpcode() <= Opcodes.RETURN) {
+                before(instruction, onMonitor("monitorExit"));
+            }
+        }
+        instructions.add(handler);
+        instructions.add(onMonitor("monitorExit").op(Opcodes.ATHROW).list);
+        method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
+    }
+
+    private Code onMonitor(String hook) {
+        Code monitor = (method.access & ACC_STATIC) != 0
+                ? new Code().constant(Type.getObjectType(type.name))
+                : new Code().load(Code.OBJECT, 0);
+        return monitor.call(Hooks.class, hook);
+    }
+
+    private void before(AbstractInsnNode instruction, Code code) {
+        instructions.insertBefore(instruction, code.list);
+    }
+
+    private void replace(AbstractInsnNode instruction, Code code) {
+        before(instruction, code);
+        instructions.remove(instruction);
+    }
+}

@@ -1,0 +1,120 @@
+package io.latchwork.checker.schedule;
+
+import io.latchwork.checker.memory.Event;
+import io.latchwork.checker.schedule.Journal.Entry;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One turn of a loop that left its thread's locals as they were. */
+public final class Iteration {
+    /** A cell that the turn has changed and not yet put back. */
+    private record Change(@Nullable Object original, Entry last) {}
+
+    private final List<Entry> entries;
+    private final boolean usedFluke;
+    private boolean staleFromTheStart;
+
+    Iteration(List<Entry> entries, boolean usedFluke) {
+        this.entries = entries;
+        this.usedFluke = usedFluke;
+    }
+
+    /**
+     * Whether the execution would be just as possible without this turn: it put back whatever it changed, and nobody
+     * saw or came between. Later events can make this false, and the thread must then go on.
+     */
+    public boolean isErasable() {
+        Map<Cell, Change> changes = new IdentityHashMap<>(4);
+        for (Entry entry : entries) {
+            if (!entry.write()) {
+                continue;
+            }
+            Change change = changes.remove(entry.cell());
+            if (change != null && !follows(change.last(), entry)) {
+                return false;
+            }
+            Object original = change != null ? change.original() : overwritten(entry);
+            if (!entry.cell().type().same(original, entry.after())) {
+                if (entry.event() != null && entry.event().isReadByAnotherThread()) {
+                    return false;
+                }
+                changes.put(entry.cell(), new Change(original, entry));
+            }
+        }
+        return changes.isEmpty();
+    }
+
+    /** Whether the turn saw the latest values when it ended, and one of them has changed since. */
+    public boolean hasNews() {
+        return !staleFromTheStart && isStale();
+    }
+
+    /** Whether the turn was out of date as it ended, so that schedules without it cover whatever follows. */
+    public boolean wasStale() {
+        return staleFromTheStart;
+    }
+
+    /** The cells that it looks at. */
+    public List<Cell> cells() {
+        return entries.stream().map(Entry::cell).distinct().toList();
+    }
+
+    void noteWhetherStale() {
+        staleFromTheStart = usedFluke || isStale();
+    }
+
+    /** Whether, with nothing more written, every further turn would be this one again. */
+    boolean repeatsForEver() {
+        return !usedFluke && isErasable() && !isStale();
+    }
+
+    /** Whether this turn briefly changes something that another thread only waits for. */
+    boolean mayRelease(Request other) {
+        for (Entry entry : entries) {
+            Cell cell = entry.cell();
+            if (changes(entry) && (other.reads(cell) || (other.iteration != null && other.iteration.watches(cell)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean watches(Cell cell) {
+        List<Entry> ofCell = entries.stream().filter(entry -> entry.cell() == cell).toList();
+        return !ofCell.isEmpty() && ofCell.stream().noneMatch(Iteration::changes);
+    }
+
+    private boolean isStale() {
+        Map<Cell, Entry> ownWrites = new IdentityHashMap<>(4);
+        for (Entry entry : entries) {
+            Entry own = ownWrites.get(entry.cell());
+            if (!entry.cell().type().same(entry.before(), own != null ? own.after() : entry.cell().latestValue())) {
+                return true;
+            }
+            if (entry.write()) {
+                ownWrites.put(entry.cell(), entry);
+            }
+        }
+        return false;
+    }
+
+    private static boolean changes(Entry entry) {
+        return !entry.cell().type().same(entry.before(), entry.after());
+    }
+
+    /** A store's predecessor in modification order can change after the store is made. */
+    private static @Nullable Object overwritten(Entry write) {
+        Event event = write.event();
+        return event == null ? write.before() : write.cell().writes().get(event.position() - 1).value();
+    }
+
+    private static boolean follows(Entry earlier, Entry later) {
+        Event first = earlier.event();
+        Event second = later.event();
+        return first != null && second != null
+                ? second.position() == first.position() + 1
+                : earlier.handovers() == later.handovers();
+    }
+}

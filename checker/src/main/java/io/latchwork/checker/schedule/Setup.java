@@ -1,0 +1,45 @@
+package io.latchwork.checker.schedule;
+
+import io.latchwork.checker.program.CheckedClass;
+import io.latchwork.checker.program.HandleTable;
+import io.latchwork.checker.program.Program;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What all the executions of one exploration have in common. */
+public final class Setup {
+    /** Makes an instance of the scenario, calls it and returns the outcome. */
+    @FunctionalInterface
+    public interface Scenario {
+        String call() throws Throwable;
+    }
+
+    final Program program;
+    final HandleTable handles;
+    final Scenario scenario;
+    final int[] flukesPerThread = new int[Request.Fluke.values().length];
+    private final Set<String> sharingInitializers = new TreeSet<>();
+    private final Set<String> intendedJdkRaces = new TreeSet<>();
+
+    public Setup(Program program, Scenario scenario, Map<Request.Fluke, Integer> flukesPerThread) {
+        this.program = program;
+        this.handles = new HandleTable(program);
+        this.scenario = scenario;
+        flukesPerThread.forEach((fluke, count) -> this.flukesPerThread[fluke.ordinal()] = count);
+    }
+
+    /** The classes whose initializers were found to touch shared state; see {@link Statics}. */
+    public Set<String> sharingInitializers() {
+        return sharingInitializers;
+    }
+
+    /** The fields of JDK classes that were found to race, as their authors meant them to. */
+    public Set<String> intendedJdkRaces() {
+        return intendedJdkRaces;
+    }
+
+    boolean initializerShares(CheckedClass type) {
+        return !sharingInitializers.isEmpty() && sharingInitializers.contains(type.name());
+    }
+}
