@@ -1,0 +1,29 @@
+package io.latchwork.checker.scenarios;
+
+import io.latchwork.checker.Verdict;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Repeatable;
+
+/** What exploring the scenario must give. */
+@Retention(RetentionPolicy.RUNTIME)
+@Repeatable(Expect.Several.class)
+@interface Expect {
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Several {
+        Expect[] value();
+    }
+
+    /** The variant: the argument of the scenario's constructor, if it takes one. */
+    String when() default "";
+
+    /** Exactly these, if any are given. */
+    String[] outcomes() default {};
+
+    Verdict verdict() default Verdict.COMPLETE;
+
+    /** Texts that the report must contain. */
+    String[] says() default {};
+
+    String allowRace() default "";
+}
