@@ -22,6 +22,7 @@
     <module>harness-kit</module>
     <module>benchmarks</module>
     <module>checker</module>
+    <module>harness-model</module>
   </modules>
 
   <properties>

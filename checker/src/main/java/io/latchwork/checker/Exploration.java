@@ -32,7 +32,7 @@ final class Exploration {
     Exploration(Plan plan) {
         this.plan = plan;
         this.scenario = new LoadedScenario(plan);
-        this.search = newSearch();
+        this.search = plan.preemptions.isPresent() ? Search.bounded(plan.preemptions.getAsInt()) : Search.exhaustive();
     }
 
     Result run() {
@@ -60,7 +60,7 @@ final class Exploration {
         Ending ending = ended.ending();
         if (ending instanceof Ending.Restart) {
             tally.clear();
-            search = newSearch();
+            search = search.restarted();
             repeatedOnce = false;
             beingRepeated = null;
             return ended.followedBy(search);
@@ -125,9 +125,5 @@ final class Exploration {
 
     private Result conclude(Verdict verdict, String reason) {
         return new Result(plan, tally, verdict, reason, null, null);
-    }
-
-    private Search<?> newSearch() {
-        return plan.preemptions.isPresent() ? Search.bounded(plan.preemptions.getAsInt()) : Search.exhaustive();
     }
 }

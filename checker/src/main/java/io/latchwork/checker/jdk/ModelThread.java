@@ -89,6 +89,7 @@ public class ModelThread implements Runnable {
     }
 
     public static ModelThread currentThread() {
+        Strand.current().noteThatItsIdentityMatters();
         ThreadControl control = Strand.current().control();
         return control.facade() instanceof ModelThread thread ? thread : new ModelThread(null, control);
     }

@@ -45,6 +45,7 @@ public class ModelThreadLocal {
     }
 
     private Cell cell() {
+        Strand.current().noteThatItsIdentityMatters();
         return Strand.current().control().threadLocal(this, UNSET);
     }
 }

@@ -52,7 +52,7 @@ public final class History {
         happensBefore = happensBefore.at(nanos);
     }
 
-    int nextIndex() {
+    public int nextIndex() {
         return events.size() + 1;
     }
 

@@ -114,6 +114,11 @@ public class Location {
         return race;
     }
 
+    /** Whether an access that the thread made now would conflict with an atomic one that it does not know of. */
+    public final boolean conflictsWithUnordered(History thread, boolean write) {
+        return raceWithAtomics(thread, write) != null;
+    }
+
     private @Nullable Race raceWithPlainWrite(History thread) {
         return plainWriter == Event.NO_THREAD || thread.knows(plainWriter, plainWriteIndex)
                 ? null

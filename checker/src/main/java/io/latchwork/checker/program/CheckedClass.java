@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class CheckedClass {
     private final int id;
     private final String name;
+    private final String originalName;
     private final ClassLoader loader;
     private final boolean hasInitializer;
     private final List<CheckedClass> initializedFirst;
@@ -26,6 +27,7 @@ public final class CheckedClass {
             boolean hasInitializer,
             List<CheckedClass> initializedFirst) {
         this.name = name;
+        this.originalName = Names.original(name);
         this.loader = loader;
         this.hasInitializer = hasInitializer;
         this.initializedFirst = List.copyOf(initializedFirst);
@@ -38,7 +40,7 @@ public final class CheckedClass {
 
     /** The name in its source, whatever it is loaded under. */
     public String name() {
-        return Names.original(name);
+        return originalName;
     }
 
     public List<CheckedClass> initializedFirst() {
@@ -51,6 +53,11 @@ public final class CheckedClass {
 
     public boolean needsInitializing() {
         return hasInitializer || initializedFirst.stream().anyMatch(CheckedClass::needsInitializing);
+    }
+
+    /** Whether other classes can name it, and so be the first to use it. */
+    public boolean canBeUsedFirst() {
+        return !name.matches(".*\\$\\d+") && !name.startsWith(Program.COPY_PREFIX);
     }
 
     public Class<?> load() throws ClassNotFoundException {

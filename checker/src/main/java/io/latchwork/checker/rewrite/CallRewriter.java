@@ -20,9 +20,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class CallRewriter {
     private static final String VAR_HANDLE = "java/lang/invoke/VarHandle";
     private static final String UNSAFE = "jdk/internal/misc/Unsafe";
+    private static final String CONCATENATION = "java/lang/invoke/StringConcatFactory";
     private static final String RECORD_METHODS = "java/lang/runtime/ObjectMethods";
     private static final Set<String> KNOWN_BOOTSTRAPS =
-            Set.of(MethodReferences.LAMBDA_FACTORY, "java/lang/invoke/StringConcatFactory", RECORD_METHODS);
+            Set.of(MethodReferences.LAMBDA_FACTORY, CONCATENATION, RECORD_METHODS);
     private static final Set<String> RETURN_NEW_OBJECTS = Set.of("iterator", "listIterator", "matcher", "newInstance");
 
     private final ClassFiles files;
@@ -69,6 +70,12 @@ final class CallRewriter {
             replace(site, new Code().call(ObjectCalls.class, "recordHash"));
             return;
         }
+        if (factory.equals(CONCATENATION)) {
+            Type[] parts = Type.getArgumentTypes(site.desc);
+            Code code = new Code();
+            int[] slots = code.spill(parts, scratch);
+            instructions.insertBefore(site, readAsText(code, parts, slots).reload(parts, slots).list);
+        }
         // A switch that remembers enum constants would go on seeing those of the first execution.
         boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch")
                 && Arrays.stream(site.bsmArgs).noneMatch(ConstantDynamic.class::isInstance);
@@ -101,8 +108,12 @@ final class CallRewriter {
                 && Arrays.stream(arguments).anyMatch(type -> type.getSort() == Type.ARRAY);
         Code before = new Code();
         Code after = new Code();
-        if (mayHaveHiddenState || lendsArrays) {
+        boolean makesText = call.owner.startsWith("java/lang/String") || call.owner.equals("java/io/PrintStream");
+        if (mayHaveHiddenState || lendsArrays || makesText) {
             int[] slots = before.spill(arguments, scratch);
+            if (makesText) {
+                readAsText(before, arguments, slots);
+            }
             if (mayHaveHiddenState) {
                 before.op(Opcodes.DUP).constant(call.name).call(ForeignCalls.class, "beforeCall");
             }
@@ -120,6 +131,16 @@ final class CallRewriter {
         }
         instructions.insertBefore(call, before.list);
         instructions.insert(call, after.list);
+    }
+
+    /** The JDK will call {@code toString} on these, unseen. */
+    private static Code readAsText(Code code, Type[] values, int[] slots) {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i].getSort() == Type.OBJECT && !values[i].getInternalName().equals("java/lang/String")) {
+                code.load(Code.OBJECT, slots[i]).constant("toString").call(ForeignCalls.class, "beforeCall");
+            }
+        }
+        return code;
     }
 
     /** Passes the receiver, the boxed arguments and the operation's name to {@link Atomics}. */

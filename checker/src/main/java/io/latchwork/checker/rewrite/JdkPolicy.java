@@ -39,7 +39,7 @@ final class JdkPolicy {
     private static final Pattern HARMLESS_CLASSES = any(
             "java/lang/(Object|String|(Abstract)?StringBuilder|StringBuffer|Enum|Record|StackTraceElement)",
             "java/lang/(Boolean|Character.*|Byte|Short|Integer|Long|Float|Double|Number|(Strict)?Math)",
-            "java/lang/(Thread\\$State|reflect/Modifier)",
+            "java/lang/(Thread\\$State|RuntimePermission|reflect/Modifier)",
             "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|Spliterators.*|HexFormat|Base64.*)",
             "java/util/(Arrays|UUID|regex/.*|zip/CRC32C?|stream/StreamSupport|concurrent/TimeUnit)",
             "java/time/(?!Clock|InstantSource).*",

@@ -19,7 +19,7 @@ public final class Accesses {
 
     /** Leaves the value read in the real variable too. */
     public static @Nullable Object read(Strand strand, Cell cell, Mode mode) {
-        Mode effective = effective(cell, mode);
+        Mode effective = effective(cell, mode, Mode.ACQUIRE);
         if (effective == Mode.PLAIN) {
             return readPlain(strand, cell);
         }
@@ -28,7 +28,7 @@ public final class Accesses {
 
     /** Leaves it to the caller to write the real variable. */
     static void record(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
-        Mode effective = effective(cell, mode);
+        Mode effective = effective(cell, mode, Mode.RELEASE);
         if (effective != Mode.PLAIN) {
             strand.perform(Request.store("write", cell, effective, value));
         } else if (strand.quietInitializer != null) {
@@ -65,9 +65,13 @@ public final class Accesses {
         }
     }
 
-    private static Mode effective(Cell cell, Mode mode) {
+    /** The JDK's racy reads lean on address dependencies, which RC11 lacks, so they count as acquire. */
+    private static Mode effective(Cell cell, Mode mode, Mode inJdk) {
         CheckedField field = cell.field();
-        return mode == Mode.PLAIN && field != null && field.isRaceAllowed() ? Mode.OPAQUE : mode;
+        if (mode != Mode.PLAIN || field == null || !field.isRaceAllowed()) {
+            return mode;
+        }
+        return field.owner().name().startsWith("java.util.concurrent.") ? inJdk : Mode.OPAQUE;
     }
 
     private static @Nullable Object readPlain(Strand strand, Cell cell) {

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A location and what it stands for: a field, an array element, or a piece of state that the checker models. */
 public final class Cell extends Location {
-    static final String ELEMENT = "[]";
+    /** Not a name that a field can have. */
+    public static final String INTERRUPT_FLAG = "interrupt flag";
+
+    private static final String ELEMENT = "[]";
 
     private final @Nullable Object holder;
     private final @Nullable CheckedField field;
@@ -99,6 +102,10 @@ public final class Cell extends Location {
     /** Whether it is a variable of the checked code, rather than state that the checker models. */
     public boolean isVariable() {
         return field != null || index >= 0;
+    }
+
+    public boolean isInterruptFlag() {
+        return name.equals(INTERRUPT_FLAG);
     }
 
     /** Whether it models a number that the user knows of, such as a latch's count. */

@@ -124,6 +124,7 @@ public final class Execution {
             throw endless(MAX_MOVES + " synchronizing steps");
         }
         next.option = move.option();
+        next.movesMade++;
         return next;
     }
 

@@ -1,6 +1,7 @@
 package io.latchwork.checker.schedule;
 
 import io.latchwork.checker.memory.Event;
+import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.schedule.Journal.Entry;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -56,6 +57,22 @@ public final class Iteration {
         return staleFromTheStart;
     }
 
+    /** Whether nothing that happens later can race with the turn or see it. */
+    public boolean leavesNoTrace() {
+        return entries.stream().noneMatch(entry -> changes(entry) || canRace(entry));
+    }
+
+    /** Whether the turn changes nothing, and after this event of it does nothing that could race. */
+    public boolean isSettledBy(Event last) {
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            Entry entry = entries.get(i);
+            if (entry.event() != null || canRace(entry)) {
+                return entry.event() == last && entries.stream().noneMatch(Iteration::changes);
+            }
+        }
+        return false;
+    }
+
     /** The cells that it looks at. */
     public List<Cell> cells() {
         return entries.stream().map(Entry::cell).distinct().toList();
@@ -98,6 +115,11 @@ public final class Iteration {
             }
         }
         return false;
+    }
+
+    private static boolean canRace(Entry entry) {
+        CheckedField field = entry.cell().field();
+        return entry.event() == null && (field == null || !field.isFinal());
     }
 
     private static boolean changes(Entry entry) {

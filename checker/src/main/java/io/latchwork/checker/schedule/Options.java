@@ -49,8 +49,19 @@ public final class Options {
         return new Options(strand, ALL_WRITES, true).list();
     }
 
-    public static boolean isFluke(Request request, int option) {
-        return request.kind == Request.Kind.ACCESS && path(option) == Path.FLUKE;
+    /** Whether the option is one that is consistent whatever else happens: no fluke, and no stale value. */
+    public static boolean isStraightforward(Request request, int option) {
+        return request.cell == null
+                || (path(option) != Path.FLUKE && position(option) == cell(request, path(option)).writes().size() - 1);
+    }
+
+    /** The write that a store or an access follows or reads. */
+    public static Event base(Request request, int option) {
+        return cell(request, path(option)).writes().get(position(option));
+    }
+
+    public static int pathNumber(int option) {
+        return path(option).ordinal();
     }
 
     static int position(int option) {

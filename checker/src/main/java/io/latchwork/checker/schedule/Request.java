@@ -27,6 +27,15 @@ public final class Request {
         CLOCK_JUMP
     }
 
+    /** Who can tell when the request is met, beyond what the conflicts of its accesses show. */
+    public enum Timing {
+        ORDINARY,
+        /** Such as an unlock or a thread's end: a thread that waits for it cannot tell how long it waited. */
+        SEEN_ONLY_BY_PROBES,
+        /** Such as {@code tryLock} or {@code isAlive}. */
+        PROBES
+    }
+
     final Kind kind;
     final String verb;
     final Mode mode;
@@ -48,7 +57,7 @@ public final class Request {
     Iteration iteration;
 
     int choices = 1;
-    boolean preemptible;
+    private Timing timing = Timing.ORDINARY;
 
     private Request(Kind kind, String verb, Mode mode, @Nullable Cell cell) {
         this.kind = kind;
@@ -56,7 +65,6 @@ public final class Request {
         this.mode = mode;
         this.readOnlyMode = mode;
         this.cell = cell;
-        this.preemptible = cell != null;
     }
 
     public static Request fence(String verb, Mode mode) {
@@ -110,9 +118,8 @@ public final class Request {
         return this;
     }
 
-    /** Marks it as one that gives no new behaviour by being put off. */
-    Request neverPreempted() {
-        preemptible = false;
+    Request withTiming(Timing how) {
+        timing = how;
         return this;
     }
 
@@ -132,8 +139,12 @@ public final class Request {
         return Objects.requireNonNull(iteration);
     }
 
-    public boolean isPreemptible() {
-        return preemptible;
+    public Timing timing() {
+        return timing;
+    }
+
+    public boolean isInterruptible() {
+        return interruptFlag != null;
     }
 
     /** Whether a new write to the cell could give it a new option. */

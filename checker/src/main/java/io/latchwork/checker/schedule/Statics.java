@@ -28,6 +28,7 @@ final class Statics {
         final Origin origin;
         final @Nullable Cell progress;
         long knownToThreads;
+        boolean running;
         boolean failed;
 
         State(CheckedClass type, boolean shares) {
@@ -77,6 +78,10 @@ final class Statics {
                 run(strand, type, state);
             }
         }
+        CheckedClass user = strand.quietInitializer;
+        if (state.running && user != null && user != type && user.canBeUsedFirst()) {
+            throw foundSharing(strand, user); // a cycle, into which two threads could come from opposite sides
+        }
         if (state.failed) {
             throw new NoClassDefFoundError("Could not initialize class " + type.name());
         }
@@ -112,6 +117,7 @@ final class Statics {
             for (CheckedClass first : type.initializedFirst()) {
                 initialize(strand, first);
             }
+            state.running = true;
             type.runInitializer();
         } catch (InvocationTargetException e) {
             state.failed = true;
@@ -119,6 +125,7 @@ final class Statics {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot initialize " + type.name(), e);
         } finally {
+            state.running = false;
             if (quiet) {
                 strand.quietInitializer = outer;
                 strand.objectsCreated = objectsCreated;

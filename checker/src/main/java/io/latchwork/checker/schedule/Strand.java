@@ -35,6 +35,7 @@ public final class Strand {
     private final int[] flukesLeft;
     private @Nullable Request request;
     int option;
+    int movesMade;
     int objectsCreated;
 
     /** The class whose initializer it is running, if that is believed to touch nothing shared. */
@@ -94,6 +95,10 @@ public final class Strand {
         return time;
     }
 
+    public int movesMade() {
+        return movesMade;
+    }
+
     public boolean hasEnded() {
         return request == null;
     }
@@ -133,6 +138,13 @@ public final class Strand {
     /** Says that the thread has changed something that has no cell, so a loop that does this is not waiting. */
     public void noteEffect() {
         journal.effects++;
+    }
+
+    /** An initializer that depends on the thread that runs it is not a quiet one. */
+    public void noteThatItsIdentityMatters() {
+        if (quietInitializer != null) {
+            throw Statics.foundSharing(this, quietInitializer);
+        }
     }
 
     Error giveUp(String reason) {

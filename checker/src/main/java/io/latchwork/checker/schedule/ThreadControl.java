@@ -4,6 +4,7 @@ import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.schedule.Request.Fluke;
+import io.latchwork.checker.schedule.Request.Timing;
 import io.latchwork.checker.schedule.Rule.Answer;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -31,9 +32,9 @@ public final class ThreadControl {
     private ThreadControl(long number, String name, Thread.State state, Origin origin) {
         this.number = number;
         this.name = name;
-        life = Cell.modelling(this, "state", ValueType.REFERENCE, state, origin);
+        life = Cell.modelling(this, "life", ValueType.REFERENCE, state, origin);
         permit = Cell.modelling(this, "permit", ValueType.BOOLEAN, false, origin);
-        interruptFlag = Cell.modelling(this, "interrupted", ValueType.BOOLEAN, false, origin);
+        interruptFlag = Cell.modelling(this, Cell.INTERRUPT_FLAG, ValueType.BOOLEAN, false, origin);
     }
 
     public static ThreadControl ofNewThread(String name) {
@@ -88,11 +89,9 @@ public final class ThreadControl {
 
     public void start(Strand.Body body) {
         Strand parent = Strand.current();
-        if (parent.quietInitializer != null) {
-            throw Statics.foundSharing(parent, parent.quietInitializer);
-        }
+        parent.noteThatItsIdentityMatters();
         Rule once = seen -> seen == Thread.State.NEW ? Thread.State.RUNNABLE : Answer.READ_ONLY;
-        if (parent.perform(Request.access("start", life, Mode.SYNC_RELEASE, once).neverPreempted())
+        if (parent.perform(Request.access("start", life, Mode.SYNC_RELEASE, once).withTiming(Timing.SEEN_ONLY_BY_PROBES))
                 != Thread.State.NEW) {
             throw new IllegalThreadStateException(name + " has already been started");
         }
@@ -101,13 +100,13 @@ public final class ThreadControl {
 
     void end(Strand strand) {
         if (strand.id() != 0) { // the scenario's caller lives on
-            strand.perform(Request.access("end", life, Mode.SYNC_RELEASE, seen -> Thread.State.TERMINATED));
+            strand.perform(Request.access("end", life, Mode.SYNC_RELEASE, seen -> Thread.State.TERMINATED).withTiming(Timing.SEEN_ONLY_BY_PROBES));
         }
     }
 
     /** NEW, RUNNABLE for any live thread, or TERMINATED. */
     public Thread.State state() {
-        Object seen = Strand.current().perform(Request.access("read", life, Mode.SYNC_ACQUIRE, Rule.READ));
+        Object seen = Strand.current().perform(Request.access("read", life, Mode.SYNC_ACQUIRE, Rule.READ).withTiming(Timing.PROBES));
         return (Thread.State) Objects.requireNonNull(seen);
     }
 
@@ -116,7 +115,7 @@ public final class ThreadControl {
         if (self.isInterrupted() && state() != Thread.State.RUNNABLE) {
             return true; // join looks at the flag only if it has to wait
         }
-        return Waits.interruptibly(Request.access("join", life, Mode.SYNC_ACQUIRE, AWAIT_END).neverPreempted(), nanos);
+        return Waits.interruptibly(Request.access("join", life, Mode.SYNC_ACQUIRE, AWAIT_END).withTiming(Timing.SEEN_ONLY_BY_PROBES), nanos);
     }
 
     public void interrupt() {

@@ -11,7 +11,7 @@ public final class Waits {
             Object answer = take.on(seen);
             return answer == Rule.Answer.BLOCKED ? Rule.Answer.READ_ONLY : answer;
         };
-        Object seen = Strand.current().perform(Request.access("try to " + verb, cell, Mode.SYNC_ACQUIRE, orLeave));
+        Object seen = Strand.current().perform(Request.access("try to " + verb, cell, Mode.SYNC_ACQUIRE, orLeave).withTiming(Request.Timing.PROBES));
         return take.on(seen) != Rule.Answer.BLOCKED;
     }
 

@@ -1,13 +1,11 @@
 package io.latchwork.checker.search;
 
-import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Execution;
 import io.latchwork.checker.schedule.Move;
 import io.latchwork.checker.schedule.Options;
 import io.latchwork.checker.schedule.Request;
 import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,47 +15,60 @@ import org.jspecify.annotations.Nullable;
  * Qadeer, PLDI 2007). Volatile accesses take effect in schedule order; weaker ones see whatever RC11 allows.
  *
  * <p>Putting off reads only for races would be unsound here, since the execution that shows a race may lie beyond the
- * bound. So this tries every switch, and drops a schedule that has built a graph that an earlier one built as cheaply.
+ * bound. The reductions that do hold: a request whose timing nobody can notice is met at once (see
+ * {@link Contention}), and a move is skipped if it builds a graph that an earlier schedule built as cheaply.
  */
 final class BoundedSearch extends Search<BoundedSearch.Fork> {
-    /** All the moves at one point. Those from {@code firstCostly} on are preemptions. */
-    static final class Fork implements Search.Decision {
-        private final List<Move> moves;
-        private final int firstCostly;
-        private int taken;
+    /** A move, the preemptions that are left after it, and the graph that it builds. */
+    private record Branch(Move move, int preemptionsLeft, Fingerprint graph) {}
 
-        Fork(List<Move> moves, int firstCostly) {
-            this.moves = moves;
-            this.firstCostly = firstCostly;
+    /** All the moves at one point. */
+    final class Fork implements Search.Decision {
+        private final List<Branch> branches = new ArrayList<>();
+        private final boolean noticeable;
+        private int taken = -1;
+
+        Fork(boolean noticeable) {
+            this.noticeable = noticeable;
         }
 
         @Override
         public boolean advance() {
-            return ++taken < moves.size();
+            while (++taken < branches.size()) {
+                Branch branch = branches.get(taken);
+                if (!noticeable || visited.add(branch.graph.withRunning(branch.move.thread()), branch.preemptionsLeft)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 
     private final int bound;
+    private final Contention contention;
     private final VisitedGraphs visited = new VisitedGraphs();
-
-    /** For each thread, a hash of its moves so far: what each read, or followed, and how. */
-    private final long[] histories = new long[Execution.MAX_THREADS];
-
-    private long modificationOrders;
+    private Fingerprint graph = Fingerprint.EMPTY;
     private int preemptionsLeft;
 
-    BoundedSearch(int bound) {
+    /** The thread that made the last noticeable move. */
+    private int running;
+
+    BoundedSearch(int bound, Contention contention) {
         this.bound = bound;
+        this.contention = contention;
         reset();
     }
 
     @Override
+    public Search<?> restarted() {
+        return new BoundedSearch(bound, contention);
+    }
+
+    @Override
     void reset() {
+        graph = Fingerprint.EMPTY;
         preemptionsLeft = bound;
-        modificationOrders = 0;
-        for (int thread = 0; thread < histories.length; thread++) {
-            histories[thread] = thread;
-        }
+        running = -1;
     }
 
     @Override
@@ -66,89 +77,79 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
             return null;
         }
         Fork fork = path.get(depth++);
-        if (fork.taken >= fork.firstCostly) {
-            preemptionsLeft--;
-        }
-        Move move = fork.moves.get(fork.taken);
-        Strand strand = move.thread() < execution.strands().size() ? execution.strands().get(move.thread()) : null;
-        if (strand != null && !strand.hasEnded()) {
-            // An option's number depends on the schedule if it names a write, which added() hashes instead.
-            Request request = strand.request();
-            int how = request.kind() == Request.Kind.CHOICE ? move.option() : Options.isFluke(request, move.option()) ? 1 : 0;
-            extendHistory(strand, Values.mix(move.signature(), how));
-        }
-        return move;
-    }
-
-    @Override
-    public void added(Strand strand, Event event) {
-        Event source = event.source();
-        if (source != null) {
-            extendHistory(strand, name(source));
-        } else if (event.writes()) {
-            // Counts each pair of writes once, whichever was made first. Updates are placed by what they read.
-            for (Event other : strand.request().cell().writes()) {
-                if (other != event && other.source() == null) {
-                    boolean earlier = other.position() < event.position();
-                    modificationOrders += Values.mix(name(earlier ? other : event), name(earlier ? event : other));
-                }
-            }
-        } else if (event.index() == 1 && strand.id() != 0) {
-            extendHistory(strand, strand.lineage());
-        }
+        Branch branch = fork.branches.get(fork.taken);
+        graph = branch.graph;
+        preemptionsLeft = branch.preemptionsLeft;
+        running = fork.noticeable ? branch.move.thread() : running;
+        return branch.move;
     }
 
     private boolean extendPath(Execution execution) {
+        List<Strand> live = new ArrayList<>();
         Strand last = lastToMove(execution);
-        List<Move> moves = new ArrayList<>();
-        if (last != null) {
-            addMoves(last, moves);
-        }
-        boolean couldGoOn = last != null && !moves.isEmpty() && !last.request().isBlocked() && !isSpinning(last);
-        if (!visited.add(fingerprint(execution, couldGoOn ? last : null), preemptionsLeft)) {
-            throw execution.end(new Ending.Redundant());
-        }
-        int firstCostly = couldGoOn ? moves.size() : Integer.MAX_VALUE;
-        if (last == null || !couldGoOn || (preemptionsLeft > 0 && last.request().isPreemptible())) {
-            for (Strand strand : execution.strands()) {
-                if (strand != last && !strand.hasEnded()) {
-                    addMoves(strand, moves);
+        for (Strand strand : execution.strands()) {
+            if (!strand.hasEnded()) {
+                live.add(strand == last ? 0 : live.size(), strand);
+                if (contention.learnFrom(strand)) {
+                    throw execution.end(new Ending.Restart());
                 }
             }
         }
-        if (!moves.isEmpty() && execution.isStuck()) {
-            return false; // only flukes and stale values are left, and they rescue nobody
+        if (last != null && isSpinning(last) && last.request().iteration().wasStale()) {
+            if (last.request().iteration().leavesNoTrace()) {
+                throw execution.end(new Ending.Redundant());
+            }
+            graph = graph.abandon(last);
         }
-        return !moves.isEmpty() && path.add(new Fork(moves, firstCostly));
+        Fork fork = unnoticeableFork(live);
+        if (fork == null) {
+            if (execution.isStuck()) {
+                return false; // only flukes and stale values are left, and they rescue nobody
+            }
+            fork = openFork(live);
+        }
+        if (!fork.branches.isEmpty() && !fork.advance()) {
+            throw execution.end(new Ending.Redundant());
+        }
+        return !fork.branches.isEmpty() && path.add(fork);
     }
 
-    private static void addMoves(Strand strand, List<Move> moves) {
-        Request request = strand.request();
-        if (!isSpinning(strand) || request.iteration().hasNews() || !request.iteration().isErasable()) {
-            for (int option : Options.inScheduleOrder(strand)) {
-                moves.add(Move.of(strand, option));
+    private @Nullable Fork unnoticeableFork(List<Strand> live) {
+        for (Strand strand : live) {
+            if (!contention.isNoticeable(strand.request()) && canGoOn(strand)) {
+                Fork fork = new Fork(false);
+                addBranches(fork, strand, preemptionsLeft);
+                return fork;
             }
         }
+        return null;
     }
 
-    private static boolean isSpinning(Strand strand) {
-        return strand.request().kind() == Request.Kind.SPIN;
-    }
-
-    private long fingerprint(Execution execution, @Nullable Strand running) {
-        long hash = Values.mix(modificationOrders, running == null ? -1 : running.id());
-        for (Strand strand : execution.strands()) {
-            boolean abandoned = !strand.hasEnded() && isSpinning(strand) && strand.request().iteration().wasStale();
-            hash = Values.mix(hash, histories[strand.id()] + (abandoned ? 1 : 0));
+    private Fork openFork(List<Strand> live) {
+        Fork fork = new Fork(true);
+        Strand current = live.stream().filter(strand -> strand.id() == running).findFirst().orElse(null);
+        int leftAfterSwitch = preemptionsLeft;
+        if (current != null && !isSpinning(current)) {
+            addBranches(fork, current, preemptionsLeft);
+            leftAfterSwitch -= canGoOn(current) ? 1 : 0;
         }
-        return hash;
+        for (Strand strand : live) {
+            if (strand != current && !isSpinning(strand) && leftAfterSwitch >= 0) {
+                addBranches(fork, strand, leftAfterSwitch);
+            }
+        }
+        return fork;
     }
 
-    private void extendHistory(Strand strand, long step) {
-        histories[strand.id()] = Values.mix(histories[strand.id()], step);
+    private void addBranches(Fork fork, Strand strand, int left) {
+        for (int option : Options.inScheduleOrder(strand)) {
+            Move move = Move.of(strand, option);
+            fork.branches.add(new Branch(move, left, graph.after(strand, move)));
+        }
     }
 
-    private static long name(Event write) {
-        return ((long) write.thread() << Integer.SIZE) + write.index();
+    private static boolean canGoOn(Strand strand) {
+        Request request = strand.request();
+        return isSpinning(strand) ? request.iteration().hasNews() || !request.iteration().isErasable() : !request.isBlocked();
     }
 }

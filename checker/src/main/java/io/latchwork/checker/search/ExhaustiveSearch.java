@@ -2,7 +2,9 @@ package io.latchwork.checker.search;
 
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.schedule.Cell;
+import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Execution;
+import io.latchwork.checker.schedule.Iteration;
 import io.latchwork.checker.schedule.Move;
 import io.latchwork.checker.schedule.Options;
 import io.latchwork.checker.schedule.Request;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A read can also see a write that is not in the graph yet. For that it is <em>put off</em>: its thread sleeps, and
  * may then read only newer writes, so no graph is built twice. This is tried only when needed: when another thread
  * turns out to be about to write there without depending on the read (a race, in the sense of dynamic partial-order
- * reduction), or when the request could wait for ever.
+ * reduction), or when it cannot take the newest write, as when it may wait for ever.
  *
  * <p>That misses nothing. Take a graph in which the read sees a later write, and in it the first later write to that
  * location. What leads up to that write does not involve the read, so it can also follow the read's seeing the newest
@@ -30,6 +32,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
     static final class Turn implements Search.Decision {
         private final Move first;
         private final int[] options;
+        private final boolean[] straightforward;
         private int taken;
         private boolean worthPuttingOff;
 
@@ -40,6 +43,12 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         Turn(Strand strand, int[] options) {
             this.first = Move.of(strand, options[0]);
             this.options = options;
+            this.straightforward = new boolean[options.length];
+            this.worthPuttingOff = true;
+            for (int i = 0; i < options.length; i++) {
+                straightforward[i] = Options.isStraightforward(strand.request(), options[i]);
+                worthPuttingOff &= !straightforward[i];
+            }
         }
 
         @Override
@@ -56,6 +65,11 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
     }
 
     @Override
+    public Search<?> restarted() {
+        return new ExhaustiveSearch();
+    }
+
+    @Override
     void reset() {
         Arrays.fill(offered, Options.ALL_WRITES);
     }
@@ -65,6 +79,9 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         Strand last = lastToMove(execution);
         if (last != null && !isRetracing()) {
             findRacesWithEarlierReads(last);
+            if (isSpinning(last) && isNeedless(last.request().iteration())) {
+                throw execution.end(new Ending.Redundant());
+            }
         }
         while (depth < path.size() || extendPath(execution, last)) {
             Turn turn = path.get(depth++);
@@ -88,6 +105,15 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         }
     }
 
+    /**
+     * A turn of a loop that was fruitless through a fluke or a stale value cannot go on for ever, and the other
+     * options of its last read show all that the other threads can do meanwhile.
+     */
+    private boolean isNeedless(Iteration fruitless) {
+        Turn turn = path.get(depth - 1);
+        return turn.event != null && !turn.straightforward[turn.taken] && fruitless.isSettledBy(turn.event);
+    }
+
     /** Stays with the running thread if it can, and leaves the main thread till last: hand-offs are dear. */
     private boolean extendPath(Execution execution, @Nullable Strand last) {
         List<Strand> strands = execution.strands();
@@ -105,7 +131,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
 
     private boolean tryTurn(Strand strand, List<Strand> strands) {
         Request request = strand.request();
-        if (request.kind() == Request.Kind.SPIN && request.iteration().isErasable()) {
+        if (isSpinning(strand) && request.iteration().isErasable()) {
             return false;
         }
         int[] options = Options.of(strand, offered[strand.id()]);
@@ -113,7 +139,6 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
             return false;
         }
         Turn turn = new Turn(strand, options);
-        turn.worthPuttingOff = request.isBlocked();
         for (Strand other : strands) {
             if (other != strand && isAboutToAccess(other) && request.reads(other.request().cell())) {
                 turn.worthPuttingOff |= mayBeFirstToWriteAfter(other, strand.execution().eventCount());

@@ -2,6 +2,7 @@ package io.latchwork.checker.search;
 
 import io.latchwork.checker.schedule.Execution;
 import io.latchwork.checker.schedule.Move;
+import io.latchwork.checker.schedule.Request;
 import io.latchwork.checker.schedule.Scheduler;
 import io.latchwork.checker.schedule.Strand;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public abstract class Search<D extends Search.Decision> implements Scheduler {
 
     /** Every execution with at most so many preemptions. */
     public static Search<?> bounded(int preemptions) {
-        return new BoundedSearch(preemptions);
+        return new BoundedSearch(preemptions, new Contention());
     }
 
     /** Whether the execution that has just ended made all the decisions that it was meant to make again. */
@@ -56,12 +57,19 @@ public abstract class Search<D extends Search.Decision> implements Scheduler {
         return !path.isEmpty();
     }
 
+    /** A search like this one from the beginning, for when an execution has asked for a restart. */
+    public abstract Search<?> restarted();
+
     /** Forgets what belonged to the last execution. */
     abstract void reset();
 
     /** Whether the last decision was made in the same way by an earlier execution. */
     final boolean isRetracing() {
         return depth < replayed;
+    }
+
+    static boolean isSpinning(Strand strand) {
+        return strand.request().kind() == Request.Kind.SPIN;
     }
 
     static @Nullable Strand lastToMove(Execution execution) {
