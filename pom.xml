@@ -23,6 +23,13 @@
     <module>benchmarks</module>
     <module>checker</module>
     <module>harness-model</module>
+    <module>specs</module>
+    <module>harness-spin</module>
+    <module>cli</module>
+    <module>properties</module>
+    <module>harness-lincheck</module>
+    <module>harness-jcstress</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -95,6 +102,14 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
