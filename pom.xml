@@ -22,13 +22,13 @@
     <module>harness-kit</module>
     <module>benchmarks</module>
     <module>checker</module>
-    <module>harness-model</module>
     <module>specs</module>
     <module>harness-spin</module>
     <module>cli</module>
     <module>properties</module>
     <module>harness-lincheck</module>
     <module>harness-jcstress</module>
+    <module>harness-model</module>
     <module>examples</module>
   </modules>
 
@@ -63,6 +63,11 @@
       <dependency>
         <groupId>io.latchwork</groupId>
         <artifactId>latchwork-algorithms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.latchwork</groupId>
+        <artifactId>latchwork-checker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

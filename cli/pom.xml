@@ -18,6 +18,10 @@
       <artifactId>latchwork-harness-kit</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.latchwork</groupId>
+      <artifactId>latchwork-checker</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -21,7 +21,6 @@
     <dependency>
       <groupId>io.latchwork</groupId>
       <artifactId>latchwork-checker</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

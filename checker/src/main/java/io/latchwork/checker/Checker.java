@@ -29,7 +29,8 @@ public final class Checker {
     private final Plan plan;
 
     private Checker(Plan plan) {
-        this.plan = plan;
+        LoadedScenario.requireScenario(plan);
+ this.plan = plan;
     }
 
     /** The same as {@code of(scenario).verify()}. */
@@ -41,7 +42,11 @@ public final class Checker {
         return of(Objects.requireNonNullElse(scenario.getClassLoader(), ClassLoader.getSystemClassLoader()), scenario.getName());
     }
 
-    /** Takes the scenario and all that it uses from the class files that {@code classFiles} has as resources. */
+    /**
+     * Takes the scenario and all that it uses from the class files that {@code classFiles} has as resources.
+     *
+     * @throws IllegalArgumentException if the class is missing or is not a scenario
+     */
     public static Checker of(ClassLoader classFiles, String scenario) {
         return new Checker(new Plan(Objects.requireNonNull(classFiles, "classFiles"), Objects.requireNonNull(scenario, "scenario")));
     }
@@ -121,7 +126,7 @@ public final class Checker {
     /**
      * Explores the scenario, up to its first failure. An interrupt ends it as INCOMPLETE and stays set.
      *
-     * @throws IllegalArgumentException if the class is missing or is not a scenario
+     * @throws IllegalArgumentException if the scenario has no constructor for its arguments
      */
     public Result explore() {
         return new Exploration(plan).run();

@@ -1,6 +1,5 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.report.CounterExample;
 import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Execution;
 import io.latchwork.checker.search.Script;
@@ -124,6 +123,7 @@ final class Exploration {
     }
 
     private Result conclude(Verdict verdict, String reason) {
-        return new Result(plan, tally, verdict, reason, null, null);
+        tally.contended.addAll(scenario.setup.contended());
+ return new Result(plan, tally, verdict, reason, null, null);
     }
 }

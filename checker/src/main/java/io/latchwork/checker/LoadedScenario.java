@@ -1,7 +1,6 @@
 package io.latchwork.checker;
 
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.report.CounterExample;
 import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.rewrite.CheckedClassLoader;
 import io.latchwork.checker.schedule.Carriers;
@@ -38,6 +37,9 @@ final class LoadedScenario {
         }
     }
 
+    private static final List<Class<?>> NO_ARGUMENTS = List.of();
+    private static final List<Class<?>> STRINGS = List.of(String[].class);
+
     final CheckedClassLoader loader;
     final Setup setup;
     private final Plan plan;
@@ -48,7 +50,7 @@ final class LoadedScenario {
         this.plan = plan;
         List<String> allowed = List.copyOf(plan.allowedRaces);
         this.loader = new CheckedClassLoader(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
-        this.constructor = findConstructor();
+        this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
         this.setup = new Setup(loader, this::call, plan.flukes);
     }
 
@@ -95,30 +97,49 @@ final class LoadedScenario {
         return Names.original(String.valueOf(outcome));
     }
 
-    private Constructor<?> findConstructor() {
+    /** Throws {@link IllegalArgumentException} if the class is missing or cannot be a scenario with any arguments. */
+    static void requireScenario(Plan plan) {
+        findConstructor(plan, new CheckedClassLoader(plan.source, field -> false), List.of(NO_ARGUMENTS, STRINGS));
+    }
+
+    private static Constructor<?> findConstructor(Plan plan, ClassLoader loader, List<List<Class<?>>> signatures) {
         String name = plan.scenario;
         try {
-            Class<?> type = Class.forName(name, false, loader);
+            Class<?> type = load(name, loader);
             if (!Callable.class.isAssignableFrom(type) || type.getClassLoader() != loader) {
-                throw notScenario("it does not implement java.util.concurrent.Callable");
+                throw notScenario(name, "it does not implement java.util.concurrent.Callable");
             }
             if (!Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers())) {
-                throw notScenario("it must be a public class that is not abstract");
+                throw notScenario(name, "it must be a public class that is not abstract");
             }
-            Constructor<?> found =
-                    plan.arguments.isEmpty() ? type.getDeclaredConstructor() : type.getDeclaredConstructor(String[].class);
-            found.setAccessible(true);
-            return found;
+            for (Constructor<?> candidate : type.getDeclaredConstructors()) {
+                if (signatures.contains(List.of(candidate.getParameterTypes()))) {
+                    candidate.setAccessible(true);
+                    return candidate;
+                }
+            }
+            throw notScenario(name, "it has no constructor that takes " + (signatures.contains(NO_ARGUMENTS) ? "no arguments" : "String..."));
         } catch (ClassNotFoundException e) {
             throw new IllegalArgumentException("there is no class " + name + " on the class path", e);
-        } catch (NoSuchMethodException e) {
-            throw notScenario("it has no constructor that takes " + (plan.arguments.isEmpty() ? "no arguments" : "String..."));
         } catch (LinkageError e) {
             throw new IllegalArgumentException("cannot load " + name + ": " + e.toString().lines().findFirst().orElse(""), e);
         }
     }
 
-    private IllegalArgumentException notScenario(String why) {
-        return new IllegalArgumentException(plan.scenario + " is not a scenario: " + why);
+    /** Takes a nested class as {@code Outer.Inner} too, since a shell makes {@code Outer$Inner} hard to type. */
+    private static Class<?> load(String name, ClassLoader loader) throws ClassNotFoundException {
+        try {
+            return Class.forName(name, false, loader);
+        } catch (ClassNotFoundException e) {
+            int dot = name.lastIndexOf('.');
+            if (dot < 0) {
+                throw e;
+            }
+            return load(name.substring(0, dot) + '$' + name.substring(dot + 1), loader);
+        }
+    }
+
+    private static IllegalArgumentException notScenario(String name, String why) {
+        return new IllegalArgumentException(name + " is not a scenario: " + why);
     }
 }

@@ -1,6 +1,5 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.report.CounterExample;
 import io.latchwork.checker.report.ReplayFile;
 import io.latchwork.checker.report.ReplayFile.Key;
 import io.latchwork.checker.schedule.Ending;

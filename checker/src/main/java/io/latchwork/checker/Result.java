@@ -1,9 +1,10 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.report.CounterExample;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import io.latchwork.checker.program.Names;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What came of exploring a scenario or replaying a counter-example. {@link #toString} is the report for people. */
 public final class Result {
     private final String scenario;
+    private final List<String> arguments;
     private final String bounds;
     private final Tally tally;
     private final Duration elapsed;
@@ -27,6 +29,7 @@ public final class Result {
             @Nullable CounterExample counterExample,
             @Nullable Path replayFile) {
         this.scenario = plan.scenario;
+        this.arguments = plan.arguments;
         this.bounds = plan.describeBounds();
         this.tally = tally.copy();
         this.elapsed = tally.elapsed();
@@ -60,6 +63,14 @@ public final class Result {
         return Collections.unmodifiableSortedSet(tally.outcomes);
     }
 
+    /**
+     * The variables, such as {@code Node.next}, that one thread wrote and another read or wrote in some execution, locks
+     * included. The thread of {@code call()} does not count. If a pass has none, the threads share only what they read.
+     */
+    public SortedSet<String> contended() {
+        return Collections.unmodifiableSortedSet(tally.contended);
+    }
+
     /** How many executions ran to their end. */
     public long executions() {
         return tally.executions;
@@ -86,7 +97,7 @@ public final class Result {
 
     @Override
     public String toString() {
-        String head = scenario + " is " + verdict;
+        String head = (arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")") + " is " + verdict;
         if (verdict.passed()) {
             return head + ": " + executions() + " executions checked within these bounds: " + bounds;
         }

@@ -7,6 +7,7 @@ import java.util.TreeSet;
 /** The counts of an exploration so far. The caller may read them while a thread that overran its budget still runs. */
 final class Tally {
     final SortedSet<String> outcomes = new TreeSet<>();
+    final SortedSet<String> contended = new TreeSet<>();
     long executions;
     long abandoned;
     private final long start = System.nanoTime();
@@ -39,6 +40,7 @@ final class Tally {
     synchronized Tally copy() {
         Tally copy = new Tally();
         copy.outcomes.addAll(outcomes);
+        copy.contended.addAll(contended);
         copy.executions = executions;
         copy.abandoned = abandoned;
         return copy;

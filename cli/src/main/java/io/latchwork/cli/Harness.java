@@ -8,7 +8,8 @@ enum Harness {
     SPIN("harness-spin", "io.latchwork.spin.SpinHarness"),
     PROPERTIES("properties", JUnitHarness.class.getName()),
     LINCHECK("harness-lincheck", JUnitHarness.class.getName()),
-    JCSTRESS("harness-jcstress", "io.latchwork.jcstress.JcstressHarness");
+    JCSTRESS("harness-jcstress", "io.latchwork.jcstress.JcstressHarness"),
+    MODEL("harness-model", JUnitHarness.class.getName());
 
     final String module;
     final String mainClass;

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "latchwork",
         description = "Checks and measures Latchwork's algorithms.",
-        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class},
+        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class, ExploreCommand.class, ReplayCommand.class},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Everything passed, within its bounds",

@@ -13,6 +13,7 @@ public final class CheckedField {
     private final ValueType type;
     private final @Nullable Object initialValue;
     private @Nullable Field reflected;
+    private @Nullable String shortName;
     private boolean raceAllowed;
 
     /** {@code constant} is the value that a static field has before its class's initializer runs, if not zero. */
@@ -40,6 +41,14 @@ public final class CheckedField {
 
     public String qualifiedName() {
         return owner.name() + "." + name;
+    }
+
+    /** Such as {@code Node.next}. */
+    public String shortName() {
+        if (shortName == null) {
+            shortName = Names.simple(owner.name()) + "." + name;
+        }
+        return shortName;
     }
 
     public ValueType type() {

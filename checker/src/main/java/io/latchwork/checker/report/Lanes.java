@@ -1,18 +1,19 @@
 package io.latchwork.checker.report;
 
-import io.latchwork.checker.report.CounterExample.Step;
+import io.latchwork.checker.CounterExample;
+import io.latchwork.checker.CounterExample.Step;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Draws a counter-example as text: a step a line, indented to its thread's lane. */
-final class Lanes {
+public final class Lanes {
     private static final int MAX_STEPS = 100;
     private static final int MAX_LANE_WIDTH = 16;
     private static final int MAX_SOURCE_COLUMN = 100;
 
     private Lanes() {}
 
-    static String draw(CounterExample example) {
+    public static String draw(CounterExample example) {
         List<String> lines = new ArrayList<>(List.of(example.summary()));
         example.details().forEach(detail -> lines.add("  " + detail));
         List<Step> steps = example.steps();

@@ -1,10 +1,11 @@
 package io.latchwork.checker.report;
 
+import io.latchwork.checker.CounterExample;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.report.CounterExample.Kind;
+import io.latchwork.checker.CounterExample.Kind;
 import io.latchwork.checker.schedule.Cell;
 import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Execution;
@@ -179,7 +180,7 @@ public final class Narrator {
 
     private String variable(Cell cell) {
         CheckedField field = cell.field();
-        return field == null ? labels.of(cell) : Names.simple(field.owner().name()) + "." + field.name();
+        return field == null ? labels.of(cell) : field.shortName();
     }
 
     private String waitOf(Strand strand) {

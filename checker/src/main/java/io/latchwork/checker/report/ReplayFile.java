@@ -1,5 +1,6 @@
 package io.latchwork.checker.report;
 
+import io.latchwork.checker.CounterExample;
 import io.latchwork.checker.schedule.Move;
 import java.io.IOException;
 import java.net.URLDecoder;

@@ -1,4 +1,4 @@
-/** Turns a failed execution into a counter-example, as data, as text and as a file. Internal, but for {@code CounterExample}. */
+/** Turns a failed execution into a counter-example, as data, as text and as a file. Internal. */
 @NullMarked
 package io.latchwork.checker.report;
 

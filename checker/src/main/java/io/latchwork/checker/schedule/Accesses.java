@@ -57,6 +57,9 @@ public final class Accesses {
         if (race != null) {
             throw raced(strand, cell, race);
         }
+        if (cell.becomesContendedBy(strand.id(), write)) {
+            strand.execution.setup.contended().add(cell.kind());
+        }
         if (write) {
             cell.changed = true;
             if (cell.readByInitializer != null) {

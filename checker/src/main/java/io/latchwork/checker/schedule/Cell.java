@@ -1,5 +1,7 @@
 package io.latchwork.checker.schedule;
 
+import java.util.Objects;
+import io.latchwork.checker.program.Names;
 import io.latchwork.checker.memory.Location;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
@@ -34,6 +36,12 @@ public final class Cell extends Location {
 
     @Nullable
     Strand lastUser;
+
+    // Sets of started threads, as bits by id.
+    private int users;
+    private int writers;
+
+ private @Nullable String kind;
 
     private Cell(
             @Nullable Object holder,
@@ -111,6 +119,31 @@ public final class Cell extends Location {
     /** Whether it models a number that the user knows of, such as a latch's count. */
     public boolean holdsCount() {
         return !isVariable() && (type == ValueType.INT || type == ValueType.LONG);
+    }
+
+    /** Returns whether this is the access with which one started thread has used what another one wrote. */
+    boolean becomesContendedBy(int thread, boolean write) {
+        boolean already = isContended();
+        int bit = (1 << thread) & ~1;
+        users |= bit;
+        writers |= write ? bit : 0;
+        return !already && isContended();
+    }
+
+    private boolean isContended() {
+        return writers != 0 && Integer.bitCount(users) > 1;
+    }
+
+    /** A name that all its like have in common, such as {@code Node.next}, {@code long[]} or {@code Object.monitor}. */
+    public String kind() {
+        if (field != null) {
+            return field.shortName();
+        }
+        if (kind == null) {
+            String owner = holder instanceof ThreadControl ? "Thread" : Names.simple(Objects.requireNonNull(holder).getClass().getTypeName());
+            kind = index >= 0 ? owner : owner + "." + name;
+        }
+        return kind;
     }
 
     /** Puts a value in the real variable, from which the instruction that follows a hook takes it. */

@@ -1,5 +1,6 @@
 package io.latchwork.checker.schedule;
 
+import java.util.concurrent.ConcurrentHashMap;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Program;
@@ -21,6 +22,7 @@ public final class Setup {
     final int[] flukesPerThread = new int[Request.Fluke.values().length];
     private final Set<String> sharingInitializers = new TreeSet<>();
     private final Set<String> intendedJdkRaces = new TreeSet<>();
+    private final Set<String> contended = ConcurrentHashMap.newKeySet();
 
     public Setup(Program program, Scenario scenario, Map<Request.Fluke, Integer> flukesPerThread) {
         this.program = program;
@@ -37,6 +39,11 @@ public final class Setup {
     /** The fields of JDK classes that were found to race, as their authors meant them to. */
     public Set<String> intendedJdkRaces() {
         return intendedJdkRaces;
+    }
+
+    /** The kinds of cell that one started thread has written and another has used, in any execution so far. */
+    public Set<String> contended() {
+        return contended;
     }
 
     boolean initializerShares(CheckedClass type) {

@@ -1,5 +1,6 @@
-package io.latchwork.checker.report;
+package io.latchwork.checker;
 
+import io.latchwork.checker.report.Lanes;
 import java.util.List;
 import java.util.OptionalInt;
 

@@ -1,0 +1,115 @@
+package io.latchwork.cli;
+
+import io.latchwork.checker.Checker;
+import io.latchwork.checker.Result;
+import io.latchwork.kit.Settings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "explore", description = "Runs every execution of your own scenarios under weak memory.")
+@SuppressWarnings("NullAway.Init") // picocli fills in the fields
+final class ExploreCommand implements Callable<Integer> {
+    private static final int MAX_OUTCOMES_SHOWN = 20;
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    JsonOption json;
+
+    @Parameters(
+            paramLabel = "CLASS",
+            arity = "1..*",
+            description = "Public classes that implement Callable and have a constructor without arguments.")
+    List<String> scenarios;
+
+    @Option(
+            names = {"--class-path", "-cp"},
+            required = true,
+            paramLabel = "PATH",
+            description = "The folders and jars of the scenarios and of all that they use.")
+    String classPath;
+
+    @Option(names = "--goal", paramLabel = "TEXT", description = "Fails unless some outcome contains this. Repeatable.")
+    List<String> goals = new ArrayList<>();
+
+    @Option(
+            names = "--allow-race",
+            split = ",",
+            paramLabel = "FIELD",
+            description = "Fields, as name or Class.name, whose races are intended.")
+    List<String> allowedRaces = new ArrayList<>();
+
+    @Option(names = "--preemptions", paramLabel = "N", description = "Covers only schedules with at most so many: BOUNDED.")
+    @Nullable
+    Integer preemptions;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            defaultValue = "1m",
+            converter = BudgetConverter.class,
+            description = "Gives up on a scenario after this long. ${DEFAULT-VALUE} by default.")
+    Duration budget;
+
+    @Option(
+            names = "--save-in",
+            paramLabel = "FOLDER",
+            description = "Where counter-examples go. The checkout's target/counter-examples by default.")
+    Path saveIn = Settings.checkout().resolve("target/counter-examples");
+
+    @Override
+    public Integer call() throws IOException {
+        List<Explored> results = new ArrayList<>();
+        try (URLClassLoader classes = UserClassPath.open(classPath)) {
+            // A wrong name is refused before the first scenario takes its time.
+            List<Checker> checkers = scenarios.stream().map(name -> checker(classes, name)).toList();
+            for (int i = 0; i < checkers.size(); i++) {
+                Result result = checkers.get(i).explore();
+                print(result);
+                results.add(Explored.of(scenarios.get(i), result));
+            }
+        } catch (IllegalArgumentException wrongUsage) {
+            spec.commandLine().getErr().println("latchwork: " + wrongUsage.getMessage());
+            return ExitCode.USAGE;
+        }
+        json.write(Map.of("results", results));
+        return results.stream().map(Explored::verdict).max(Comparator.naturalOrder()).orElseThrow().exitStatus();
+    }
+
+    private Checker checker(ClassLoader classes, String name) {
+        Checker checker = Checker.of(classes, name).budget(budget).saveIn(saveIn);
+        goals.forEach(checker::goal);
+        allowedRaces.forEach(checker::allowRace);
+        return preemptions == null ? checker : checker.preemptions(preemptions);
+    }
+
+    private void print(Result result) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.println(result);
+        if (result.counterExample().isEmpty()) {
+            result.outcomes().stream().limit(MAX_OUTCOMES_SHOWN).forEach(outcome -> out.println("  outcome: " + outcome));
+            if (result.outcomes().size() > MAX_OUTCOMES_SHOWN) {
+                out.println("  and " + (result.outcomes().size() - MAX_OUTCOMES_SHOWN) + " more, which --json lists");
+            }
+        }
+        out.println();
+        out.flush();
+    }
+}

@@ -1,0 +1,59 @@
+package io.latchwork.groupcommit;
+
+import io.latchwork.kit.Settings;
+import io.latchwork.model.Model;
+import org.junit.jupiter.api.Test;
+
+class GroupCommitCheck {
+    private static Model committers(String... scripts) {
+        return Model.of(Committers.class).scripts(scripts).with("device", "works", "stops-short", "fails");
+    }
+
+    @Test
+    void twoThreads() {
+        committers("commit:1 | commit:1", "commit:1 | commit:2", "commit:1 | try:2")
+                .with("delay", "none", "fixed", "adaptive")
+                .goals("was served", "one flush served two", "failed; failed", "gave up")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsThatGiveUp() {
+        committers("commit:1! | commit:2", "timed:1 | timed:2", "timed:2! | commit:1", "interruptible:2! | commit:1")
+                .with("delay", "none")
+                .goals("gave up", "interrupted")
+                .complete();
+    }
+
+    /** The adaptive delay waits only for a cohort that it has seen before. */
+    @Test
+    void twoThreadsOfTwoOperations() {
+        Model.of(Committers.class)
+                .scripts("commit:1 commit:3 | commit:2 commit:4")
+                .with("device", "works")
+                .with("delay", "none", "adaptive")
+                .goals("one flush served two")
+                .complete();
+    }
+
+    @Test
+    void threeThreads() {
+        Model three = committers("commit:1 | commit:2 | commit:3", "commit:1 | timed:2 | commit:2")
+                .with("delay", "none", "adaptive")
+                .goals("was served; was served");
+        if (Settings.deep()) {
+            three.complete();
+        } else {
+            three.bounded(2);
+        }
+    }
+
+    @Test
+    void fourThreads() {
+        Model.of(Committers.class)
+                .scripts("commit:1 | commit:1 | commit:2 | commit:2")
+                .with("device", "works")
+                .with("delay", "none")
+                .bounded(Settings.bound(2, 3));
+    }
+}

@@ -1,0 +1,53 @@
+package io.latchwork.lwlock;
+
+import io.latchwork.kit.Settings;
+import io.latchwork.model.Model;
+import org.junit.jupiter.api.Test;
+
+class LWLockCheck {
+    private static Model clients(String... scripts) {
+        return Model.of(LockClients.class).scripts(scripts).with("policy", "BARGING", "FAIR_TO_WRITERS").with("spins", "0", "1");
+    }
+
+    @Test
+    void twoThreads() {
+        clients(Model.pairsOf("write", "read", "or-wait", "downgrade", "try-write", "try-read"))
+                .goals("read a write", "read nothing", "saw it free", "refused")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsThatGiveUp() {
+        clients(
+                        "write! | read",
+                        "timed-write | timed-read",
+                        "timed-write! | read",
+                        "timed-read! | write",
+                        "timed-or-wait! | write",
+                        "interruptible-write! | downgrade",
+                        "interruptible-read! | write",
+                        "interruptible-or-wait! | read")
+                .goals("timed out", "interrupted")
+                .complete();
+    }
+
+    /** A woken waiter that loses the lock again queues with the same node. */
+    @Test
+    void twoThreadsOfTwoOperations() {
+        clients("write write | read write").goals("read a write").complete();
+    }
+
+    @Test
+    void threeThreads() {
+        if (Settings.deep()) {
+            clients("write | write | read").complete();
+        } else {
+            clients("write | write | read", "downgrade | read | or-wait", "read | timed-write | read").bounded(2);
+        }
+    }
+
+    @Test
+    void fourThreads() {
+        clients("write | try-write | read | read").bounded(Settings.bound(2, 3));
+    }
+}

@@ -1,0 +1,126 @@
+package io.latchwork.model;
+
+import io.latchwork.checker.Checker;
+import io.latchwork.checker.Result;
+import io.latchwork.kit.Checked;
+import io.latchwork.kit.IncompleteCheck;
+import io.latchwork.kit.Settings;
+import io.latchwork.kit.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** One check: explores a scenario for every combination of its arguments, and tells the command what that covered. */
+public final class Model {
+    private static final int MAX_SCRIPTS_NAMED = 2;
+
+    private final Class<? extends Callable<?>> scenario;
+    private final List<String> described = new ArrayList<>();
+    private final List<String> goals = new ArrayList<>();
+    private List<List<String>> cases = List.of(List.of());
+    private UnaryOperator<Checker> options = UnaryOperator.identity();
+
+    private Model(Class<? extends Callable<?>> scenario) {
+        this.scenario = scenario;
+    }
+
+    public static Model of(Class<? extends Callable<?>> scenario) {
+        return new Model(scenario);
+    }
+
+    /** Adds an argument that takes each of these scripts of {@link Clients}. */
+    public Model scripts(String... scripts) {
+        List<String> sizes = Stream.of(scripts)
+                .map(script -> String.valueOf(script.split("\\|", -1).length))
+                .distinct()
+                .sorted()
+                .toList();
+        described.add(String.join(" and ", sizes) + " threads, "
+                + (scripts.length > MAX_SCRIPTS_NAMED
+                        ? scripts.length + " scripts"
+                        : '"' + String.join("\" and \"", scripts) + '"'));
+        return vary(scripts);
+    }
+
+    /** Adds an argument that takes each of these values, which the bounds name. */
+    public Model with(String name, String... values) {
+        described.add(name + " " + String.join(" and ", values));
+        return vary(values);
+    }
+
+    /** Fails the check unless each text is in the outcome of some execution of some case. */
+    public Model goals(String... texts) {
+        goals.addAll(List.of(texts));
+        return this;
+    }
+
+    /** Sets further options of the checker, such as an allowed race. */
+    public Model options(UnaryOperator<Checker> more) {
+        options = more;
+        return this;
+    }
+
+    /** Covers every execution, and returns the result of each case. */
+    public List<Result> complete() {
+        return run(Verdict.COMPLETE, UnaryOperator.identity());
+    }
+
+    /** Covers every execution with at most so many preemptions, and returns the result of each case. */
+    public List<Result> bounded(int preemptions) {
+        return run(Verdict.BOUNDED, checker -> checker.preemptions(preemptions));
+    }
+
+    /** Returns the script of every pair of these threads, each with itself too. */
+    public static String[] pairsOf(String... threads) {
+        List<String> scripts = new ArrayList<>();
+        for (int first = 0; first < threads.length; first++) {
+            for (int second = first; second < threads.length; second++) {
+                scripts.add(threads[first] + " | " + threads[second]);
+            }
+        }
+        return scripts.toArray(String[]::new);
+    }
+
+    private Model vary(String... values) {
+        cases = cases.stream()
+                .flatMap(earlier -> Stream.of(values)
+                        .map(value -> Stream.concat(earlier.stream(), Stream.of(value)).toList()))
+                .toList();
+        return this;
+    }
+
+    private List<Result> run(Verdict claim, UnaryOperator<Checker> bound) {
+        List<Result> results = new ArrayList<>();
+        Set<String> missed = new TreeSet<>(goals);
+        for (List<String> arguments : cases) {
+            Checker checker = Checker.of(scenario)
+                    .arguments(arguments.toArray(String[]::new))
+                    .budget(Duration.ofMinutes(Settings.bound(3, 30)))
+                    .saveIn(Settings.checkout().resolve("target/counter-examples"));
+            Result result = passed(bound.apply(options.apply(checker)).explore());
+            missed.removeIf(goal -> result.outcomes().stream().anyMatch(outcome -> outcome.contains(goal)));
+            results.add(result);
+        }
+        if (!missed.isEmpty()) {
+            throw new AssertionError("no execution reached the goals " + missed);
+        }
+        long executions = results.stream().mapToLong(Result::executions).sum();
+        String what = described.isEmpty() ? scenario.getSimpleName() : String.join(", ", described);
+        Checked.within(claim, String.format(Locale.ROOT, "%s: %,d executions; %s", what, executions, results.get(0).bounds()));
+        return results;
+    }
+
+    private static Result passed(Result result) {
+        return switch (result.verdict()) {
+            case COMPLETE, BOUNDED -> result;
+            case FAILED -> throw new AssertionError(result.toString());
+            case INCOMPLETE -> throw new IncompleteCheck(result.toString(), null);
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package io.latchwork.waituntilfree;
+
+import io.latchwork.kit.Settings;
+import io.latchwork.model.Model;
+import org.junit.jupiter.api.Test;
+
+class WaitUntilFreeCheck {
+    private static Model flushers(String... scripts) {
+        return Model.of(Flushers.class).scripts(scripts).with("first job", "works", "fails-once", "fails-for-good").with("spins", "0", "1");
+    }
+
+    private static Model flushersThatSucceed(String... scripts) {
+        return Model.of(Flushers.class).scripts(scripts).with("first job", "works").with("spins", "0", "1");
+    }
+
+    @Test
+    void twoThreads() {
+        flushers(Model.pairsOf("ensure:1", "ensure:2", "try:1"))
+                .goals("was served", "heard of the failure", "gave up", "led; led")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsThatGiveUp() {
+        flushers("ensure:1! | ensure:2", "timed:1! | ensure:2", "timed:1 | timed:2", "interruptible:2! | ensure:1")
+                .goals("gave up", "interrupted")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsOfTwoOperations() {
+        flushersThatSucceed("ensure:1 ensure:3 | ensure:2 ensure:3").goals("was served; was served").complete();
+    }
+
+    @Test
+    void threeThreads() {
+        if (Settings.deep()) {
+            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").complete();
+        } else {
+            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").bounded(2);
+        }
+    }
+
+    @Test
+    void fourThreads() {
+        flushersThatSucceed("ensure:1 | ensure:1 | ensure:1 | ensure:2").bounded(Settings.bound(2, 3));
+    }
+}
