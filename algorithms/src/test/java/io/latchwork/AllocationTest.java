@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.lockmanager.Backend;
+import io.latchwork.lockmanager.LockManager;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.testing.Background.Action;
 import io.latchwork.waituntilfree.WaitUntilFree;
@@ -61,6 +63,21 @@ class AllocationTest {
         assertEquals(0, bytesPerCall(() -> {
             commit.awaitDurable(commit.durablePosition() + 1);
             commit.awaitDurable(commit.durablePosition() + 1, SECOND);
+        }));
+    }
+
+    @Test
+    void lockManager() throws Exception {
+        LockManager<String> locks = LockManager.<String>builder().build();
+        Backend<String> backend = locks.connect("b1");
+        locks.connect("b2").lock("t", LockMode.ACCESS_SHARE);
+        assertEquals(0, bytesPerCall(() -> {
+            backend.lock("t", LockMode.ROW_EXCLUSIVE);
+            backend.lock("t", LockMode.ROW_EXCLUSIVE, SECOND);
+            backend.unlock("t", LockMode.ROW_EXCLUSIVE);
+            assertTrue(backend.tryLock("t", LockMode.SHARE_UPDATE_EXCLUSIVE));
+            assertTrue(backend.tryLock("u", LockMode.ACCESS_EXCLUSIVE, SECOND));
+            backend.unlockAll();
         }));
     }
 

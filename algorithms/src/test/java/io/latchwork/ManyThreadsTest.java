@@ -5,11 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.lazyvxid.Vxid;
+import io.latchwork.lockmanager.Backend;
+import io.latchwork.lockmanager.LockManager;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.testing.Background;
 import io.latchwork.waituntilfree.WaitUntilFree;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -54,6 +60,7 @@ class ManyThreadsTest {
     private volatile long flushed;
     private long left;
     private long right;
+    private volatile Vxid latest;
 
     @ParameterizedTest
     @EnumSource
@@ -89,6 +96,59 @@ class ManyThreadsTest {
         });
         assertEquals(CALLS, commit.statistics().commits());
         assertEquals(left, commit.statistics().flushes());
+    }
+
+    /** Backends come and go, deadlock, time out and wait for each other, while the sum of four accounts stays zero. */
+    @ParameterizedTest
+    @EnumSource
+    void lockManager(Threads threads) throws Exception {
+        int backends = 6;
+        LockManager<Integer> locks = LockManager.<Integer>builder()
+                .maxBackends(backends)
+                .fastPathSlots(2)
+                .deadlockTimeout(Duration.ofNanos(100_000))
+                .build();
+        Semaphore places = new Semaphore(backends);
+        long[] accounts = new long[4];
+        threads.share(number -> {
+            places.acquire();
+            try (Backend<Integer> backend = locks.connect("b" + number)) {
+                useBackend(backend, accounts, new SplittableRandom(number));
+            } catch (DeadlockException e) {
+                assertEquals("b" + number, e.cycle().get(0).waiter());
+            } finally {
+                places.release();
+            }
+        });
+        assertTrue(appended.get() > 0);
+        assertEquals(0, Arrays.stream(accounts).sum());
+        assertEquals(List.of(), locks.status());
+        assertEquals(List.of(), locks.vxidStatus());
+    }
+
+    private void useBackend(Backend<Integer> backend, long[] accounts, SplittableRandom random) throws Exception {
+        Vxid earlier = latest;
+        latest = backend.begin();
+        int from = random.nextInt(accounts.length);
+        int to = random.nextInt(accounts.length);
+        if (random.nextInt(4) != 0) {
+            for (int i = 0; i < accounts.length; i++) {
+                backend.lock((from + i) % accounts.length, LockMode.ACCESS_SHARE);
+            }
+            assertEquals(0, Arrays.stream(accounts).sum());
+            if (to == 0 && earlier != null) {
+                backend.awaitEnd(earlier);
+                assertTrue(earlier.hasEnded());
+            }
+            return;
+        }
+        backend.lock(from, LockMode.ACCESS_EXCLUSIVE);
+        if (backend.tryLock(to, LockMode.ACCESS_EXCLUSIVE, Duration.ofNanos(random.nextInt(300_000)))) {
+            accounts[from]--;
+            sometimesSleep(random);
+            accounts[to]++;
+            appended.incrementAndGet();
+        }
     }
 
     private long sync() {

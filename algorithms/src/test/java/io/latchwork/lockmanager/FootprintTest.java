@@ -1,0 +1,109 @@
+package io.latchwork.lockmanager;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.latchwork.LockMode;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.openjdk.jol.info.GraphLayout;
+import org.openjdk.jol.vm.VM;
+
+/** How much memory a lock manager keeps, and where a backend writes. */
+class FootprintTest {
+    private static final int TWO_CACHE_LINES = 128;
+
+    private final LockManager<Integer> locks = LockManager.<Integer>builder().build();
+    private final Backend<Integer> backend = locks.connect("b1");
+
+    @Test
+    void tenMillionKeysLeaveNothing() {
+        Backend<Integer> other = locks.connect("b2");
+        long before = GraphLayout.parseInstance(locks, backend, other).totalSize();
+        LockMode[] modes = LockMode.values();
+        for (int key = 0; key < 10_000_000; key++) {
+            assertTrue(backend.tryLock(key, modes[key % modes.length]));
+            if (key % 64 < modes.length) {
+                other.tryLock(key, LockMode.SHARE);
+            }
+            // The first transaction is large, so that every table has to shrink again.
+            if (key >= 200_000 && key % 10 == 9) {
+                backend.unlockAll();
+                other.unlockAll();
+            }
+        }
+        assertEquals(List.of(), locks.status());
+        GraphLayout after = GraphLayout.parseInstance(locks, backend, other);
+        assertFalse(after.getClasses().contains(Integer.class), "a released key is kept alive");
+        assertTrue(after.totalSize() - before < 100_000, after.toFootprint());
+    }
+
+    /** Wherever the collector puts two backends, then, what they write is on different lines. */
+    @Test
+    void whatTheFastPathWritesIsFarFromEveryOtherObject() throws Exception {
+        Map<Object, List<Object>> idle = new IdentityHashMap<>();
+        record(backend, idle);
+        record(backend.begin(), idle);
+        Map<Object, List<Object>> busy = new IdentityHashMap<>();
+        backend.end();
+        // Enough keys to reach the last row and, over the rounds, both ends of the slots.
+        for (int key = 0; key < 320; key++) {
+            if (key % 16 == 0) {
+                backend.unlockAll();
+            }
+            backend.lock(key, LockMode.ROW_EXCLUSIVE);
+            backend.lock(key, LockMode.ROW_EXCLUSIVE);
+        }
+        record(backend, busy);
+        record(backend.begin(), busy);
+
+        int writtenObjects = 0;
+        for (Object object : idle.keySet()) {
+            List<Object> now = busy.getOrDefault(object, idle.get(object));
+            for (int i = 0; i < now.size(); i++) {
+                if (!Objects.equals(now.get(i), idle.get(object).get(i))) {
+                    assertTrue(object.getClass().isArray(), "a field of " + object.getClass() + " was written");
+                    String type = object instanceof Object[] ? "java.lang.Object" : object.getClass().getComponentType().getName();
+                    int scale = VM.current().arrayIndexScale(type);
+                    long offset = VM.current().arrayBaseOffset(type) + (long) i * scale;
+                    assertTrue(offset >= TWO_CACHE_LINES, type + "[" + i + "]");
+                    assertTrue(VM.current().sizeOf(object) - offset - scale >= TWO_CACHE_LINES, type + "[" + i + "]");
+                }
+            }
+            writtenObjects += now.equals(idle.get(object)) ? 0 : 1;
+        }
+        assertEquals(5, writtenObjects, "the slots' words and keys, the rows and their keys, and the VXID");
+    }
+
+    /** Notes the fields or elements of the library's objects and arrays that can be reached from here. */
+    private static void record(Object object, Map<Object, List<Object>> contents) throws IllegalAccessException {
+        if (object == null || contents.containsKey(object) || object instanceof Enum) {
+            return;
+        }
+        List<Object> values = new ArrayList<>();
+        if (object.getClass().isArray()) {
+            for (int i = 0; i < Array.getLength(object); i++) {
+                values.add(Array.get(object, i));
+            }
+        } else if (object.getClass().getName().startsWith("io.latchwork.")) {
+            for (Field field : object.getClass().getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    field.setAccessible(true);
+                    values.add(field.get(object));
+                }
+            }
+        }
+        contents.put(object, values);
+        for (Object value : values) {
+            record(value, contents);
+        }
+    }
+}

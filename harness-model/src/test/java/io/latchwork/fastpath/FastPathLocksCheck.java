@@ -1,0 +1,69 @@
+package io.latchwork.fastpath;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.latchwork.checker.Result;
+import io.latchwork.kit.Settings;
+import io.latchwork.lockmanager.Neighbours;
+import io.latchwork.model.Model;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class FastPathLocksCheck {
+    @Test
+    void twoThreads() {
+        Model.of(SlotClients.class)
+                .scripts(Model.pairsOf("weak", "two-weak", "strong", "try-strong", "upgrade", "strong:1"))
+                .goals("read 0 through a slot", "read 1 through a slot", "read 1 through the table", "refused")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsThatReuseSlots() {
+        Model.of(SlotClients.class)
+                .scripts(
+                        "weak weak:1 | strong",
+                        "weak:1 weak | strong",
+                        "weak weak:2 | strong",
+                        "weak weak | try-strong strong",
+                        "weak weak:1 weak | list",
+                        "weak weak:2 | list")
+                .goals("listed key 0", "listed key 1", "listed key 2")
+                .complete();
+    }
+
+    @Test
+    void twoThreadsThatComeAndGo() {
+        Model.of(SlotClients.class)
+                .scripts(
+                        "strong | connect weak",
+                        "strong | weak disconnect connect weak",
+                        "connect strong | connect weak",
+                        "connect weak | strong!")
+                .goals("read 0 through a slot", "interrupted")
+                .complete();
+    }
+
+    @Test
+    void threeThreads() {
+        Model.of(SlotClients.class)
+                .scripts("weak | strong | try-strong", "weak | weak | strong")
+                .complete();
+    }
+
+    @Test
+    void fourThreads() {
+        Model.of(SlotClients.class).scripts("weak | weak | strong | try-strong").bounded(Settings.bound(2, 3));
+    }
+
+    /** What two cores cannot show by timing: nothing that one backend writes is used by the other. */
+    @Test
+    void weakLocksShareNothing() {
+        List<Result> results =
+                Model.of(Neighbours.class).with("work", "weak locks", "table locks").complete();
+        assertEquals(Set.of(), results.get(0).contended());
+        assertFalse(results.get(1).contended().isEmpty(), "the measure does not see the table being shared");
+    }
+}
