@@ -12,6 +12,10 @@
   <name>Latchwork command</name>
   <description>The latchwork command: runs the harnesses, reads their results and reports.</description>
 
+  <properties>
+    <jacoco.version>0.8.14</jacoco.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.latchwork</groupId>
@@ -21,6 +25,21 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.9</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>${jacoco.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>${jacoco.version}</version>
     </dependency>
   </dependencies>
 </project>

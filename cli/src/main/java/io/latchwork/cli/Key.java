@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The algorithms. A key is also the name of its package in every module. */
-enum Key {
+public enum Key {
     LWLOCK,
     WAITUNTILFREE,
     GROUPCOMMIT;
@@ -17,7 +17,7 @@ enum Key {
         this.leftToItsParts = List.of(leftToItsParts);
     }
 
-    boolean isCheckedBy(Harness harness) {
+    public boolean isCheckedBy(Harness harness) {
         return !leftToItsParts.contains(harness);
     }
 

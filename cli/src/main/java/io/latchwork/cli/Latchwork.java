@@ -1,5 +1,9 @@
 package io.latchwork.cli;
 
+import io.latchwork.cli.bench.BenchCommand;
+import io.latchwork.cli.bugs.BugsCommand;
+import io.latchwork.cli.check.CheckCommand;
+import io.latchwork.cli.options.Choices;
 import io.latchwork.kit.Verdict;
 import java.io.PrintWriter;
 import java.util.Collection;
@@ -38,7 +42,7 @@ public final class Latchwork {
         System.exit(commandLine().execute(arguments));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         return new CommandLine(new Latchwork())
                 .setSubcommandsCaseInsensitive(true)
                 .setOptionsCaseInsensitive(true)

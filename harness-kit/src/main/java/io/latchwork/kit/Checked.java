@@ -8,6 +8,7 @@ public final class Checked {
     record Claim(Verdict verdict, String bounds) {}
 
     private static final AtomicReference<@Nullable Claim> CLAIM = new AtomicReference<>();
+    private static final AtomicReference<@Nullable Trace> TRACE = new AtomicReference<>();
 
     private Checked() {}
 
@@ -17,6 +18,15 @@ public final class Checked {
             throw new IllegalArgumentException("a pass needs a passing verdict and bounds: " + verdict + " " + bounds);
         }
         CLAIM.set(new Claim(verdict, bounds));
+    }
+
+    /** Gives the counter-example of the running check, which is about to throw, in a form that can be drawn. */
+    public static void failedWith(Trace trace) {
+        TRACE.set(trace);
+    }
+
+    static @Nullable Trace takeTrace() {
+        return TRACE.getAndSet(null);
     }
 
     static @Nullable Claim take() {

@@ -35,7 +35,7 @@ public final class JUnitHarness implements TestExecutionListener {
         Request request = Request.parse(arguments);
         run(request, request.events()::append);
         // A failed check may have left threads behind.
-        Runtime.getRuntime().halt(0);
+        System.exit(0);
     }
 
     static void run(Request request, Consumer<Event> events) {
@@ -55,6 +55,7 @@ public final class JUnitHarness implements TestExecutionListener {
     @Override
     public void executionStarted(TestIdentifier test) {
         Checked.take();
+        Checked.takeTrace();
         nameOf(test.getSource()).map(Event::started).ifPresent(events);
     }
 
@@ -76,10 +77,11 @@ public final class JUnitHarness implements TestExecutionListener {
                     || thrown instanceof LinkageError
                     || thrown instanceof OutOfMemoryError;
             events.accept(Event.finished(
-                    name.orElse(test.getDisplayName()),
-                    toolFailed ? Verdict.INCOMPLETE : Verdict.FAILED,
-                    headline(thrown),
-                    describe(thrown)));
+                            name.orElse(test.getDisplayName()),
+                            toolFailed ? Verdict.INCOMPLETE : Verdict.FAILED,
+                            headline(thrown),
+                            describe(thrown))
+                    .withTrace(Checked.takeTrace()));
         } else if (name.isPresent()) {
             Checked.Claim claim = Checked.take();
             events.accept(

@@ -1,0 +1,115 @@
+package io.latchwork.cli.bugs;
+
+import io.latchwork.cli.Harness;
+import io.latchwork.cli.Key;
+import io.latchwork.cli.library.LibraryCopy;
+import io.latchwork.cli.options.BudgetConverter;
+import io.latchwork.cli.options.Choices;
+import io.latchwork.cli.options.CommonOptions;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.report.ReportOptions;
+import io.latchwork.cli.run.Build;
+import io.latchwork.cli.run.Deadline;
+import io.latchwork.cli.run.JobRunner;
+import io.latchwork.cli.run.Scratch;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "bugs",
+        description = {
+            "Puts each known bug into a scratch copy, and shows which harness catches it.",
+            "It stops at the first catch, or with --deep tries every harness."
+        })
+@SuppressWarnings("NullAway.Init") // picocli fills in the fields
+public final class BugsCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    CommonOptions common;
+
+    @Mixin
+    ReportOptions reports;
+
+    @Option(
+            names = "--with",
+            split = ",",
+            paramLabel = "HARNESS",
+            description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
+    List<Harness> with = new ArrayList<>();
+
+    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Tries only the bugs of these names.")
+    List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            converter = BudgetConverter.class,
+            description = "Stops after this long, such as 90s or 30m.")
+    Duration budget = BudgetConverter.LONGEST;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<Key> keys = common.keys();
+        Build build = Build.ofCheckout();
+        Report report;
+        try (Scratch scratch = new Scratch(build.checkout())) {
+            report = knownBugs(keys, new LibraryCopy(build, scratch), new Deadline(budget));
+        }
+        return reports.publish(report);
+    }
+
+    private Report knownBugs(List<Key> keys, LibraryCopy copies, Deadline deadline)
+            throws IOException, InterruptedException {
+        List<KnownBug> bugs = new ArrayList<>();
+        List<Hunt> hunts = new ArrayList<>();
+        for (Key key : keys) {
+            if (!bugs.addAll(KnownBug.of(key, copies.build().checkout())) && only.isEmpty()) {
+                hunts.add(Hunt.error(key.toString(), JobRunner.WHOLE_JOB, "it has no known bugs"));
+            }
+        }
+        for (String name : only) {
+            if (bugs.stream().noneMatch(bug -> bug.name().equalsIgnoreCase(name))) {
+                throw new ParameterException(
+                        spec.commandLine(),
+                        "unknown bug '" + name + "'; the valid ones are "
+                                + bugs.stream().map(KnownBug::name).collect(Collectors.joining(", ")));
+            }
+        }
+        List<Harness> harnesses = Choices.orAll(with, Harness.values());
+        for (KnownBug bug : bugs) {
+            if (only.isEmpty() || only.stream().anyMatch(bug.name()::equalsIgnoreCase)) {
+                hunts.add(hunt(bug, harnesses, copies, deadline));
+            }
+        }
+        return BugsReport.of(hunts, harnesses);
+    }
+
+    private Hunt hunt(KnownBug bug, List<Harness> harnesses, LibraryCopy copies, Deadline deadline)
+            throws InterruptedException {
+        if (deadline.hasPassed()) {
+            return Hunt.error(bug.key().toString(), bug.name(), "the budget ran out before it was tried");
+        }
+        PrintWriter progress = spec.commandLine().getErr();
+        progress.println(bug.key() + ": " + bug.name());
+        try {
+            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()), copies.scratch());
+            Hunter hunter = new Hunter(bug, runner, deadline, progress);
+            return common.deep ? hunter.underEach(harnesses) : hunter.untilCaught(harnesses);
+        } catch (IOException e) {
+            return Hunt.error(bug.key().toString(), bug.name(), String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.latchwork.cli.check;
+
+import io.latchwork.cli.Harness;
+import io.latchwork.cli.Key;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.report.Report.Case;
+import io.latchwork.cli.report.Report.Cell;
+import io.latchwork.cli.report.Report.Finding;
+import io.latchwork.cli.report.Report.Matrix;
+import io.latchwork.cli.report.Report.Notes;
+import io.latchwork.cli.report.Tone;
+import io.latchwork.cli.run.JobRunner;
+import io.latchwork.cli.run.NotChecked;
+import io.latchwork.cli.run.Result;
+import io.latchwork.kit.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Reports a run of checks: the counter-examples, the table, and what was not checked. */
+public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> results, List<NotChecked> notChecked) {
+    public void addResults(Report report) {
+        for (Result result : results) {
+            Tone tone = Tone.of(result.verdict());
+            String detail = Objects.requireNonNullElse(result.detail(), "");
+            report.add(new Case(
+                    result.key() + "." + result.harness(),
+                    result.name(),
+                    tone,
+                    result.verdict() + ": " + result.bounds(),
+                    detail + (result.repeat() == null ? "" : "\nTo repeat: " + result.repeat()),
+                    result.seconds()));
+            if (tone != Tone.GOOD) {
+                String title = result.verdict() + " " + result.fullName();
+                report.add(new Finding(tone, title, result.bounds(), detail, result.trace(), result.repeat()));
+            }
+        }
+        report.add(new Matrix(
+                "",
+                Stream.concat(Stream.of(""), harnesses.stream().map(Harness::toString))
+                        .toList(),
+                keys.stream().map(this::row).toList()));
+        if (results.isEmpty()) {
+            String why = "INCOMPLETE: nothing ran, since no check that was asked for applies here.";
+            report.add(new Case("check", JobRunner.WHOLE_JOB, Tone.UNFINISHED, why, "", 0));
+            report.conclude(why);
+            return;
+        }
+        int failed = Result.having(Verdict.FAILED, results).size();
+        int incomplete = Result.having(Verdict.INCOMPLETE, results).size();
+        report.conclude((results.size() - failed - incomplete) + " passed, " + failed + " failed"
+                + (incomplete > 0 ? ", " + incomplete + " incomplete." : "."));
+        if (Result.worst(results).passed()) {
+            report.conclude("Checked within these bounds.");
+        }
+    }
+
+    /** Lists what this hardware cannot run, and then the further limits given. */
+    public void addNotChecked(Report report, List<String> limits) {
+        List<String> lines = new ArrayList<>();
+        for (NotChecked check : notChecked) {
+            report.add(new Case(check.key() + "." + check.harness(), check.name(), Tone.PLAIN, check.reason(), "", 0));
+            lines.add(check.key() + " " + check.harness() + " " + check.name() + ": " + check.reason());
+        }
+        lines.addAll(limits);
+        report.add(new Notes("Not checked", Tone.PLAIN, lines));
+        report.put("notChecked", notChecked);
+    }
+
+    private List<Cell> row(Key key) {
+        return Stream.concat(
+                        Stream.of(Cell.plain(key.toString())),
+                        harnesses.stream().map(harness -> cell(key, harness)))
+                .toList();
+    }
+
+    /** Returns the weakest verdict among the cell's checks, with the bounds of one that has it. */
+    private Cell cell(Key key, Harness harness) {
+        List<Result> checks = results.stream()
+                .filter(result ->
+                        result.key().equals(key.toString()) && result.harness().equals(harness.toString()))
+                .toList();
+        if (checks.isEmpty()) {
+            return Cell.plain(key.isCheckedBy(harness) ? "not run" : "left to its parts");
+        }
+        Verdict verdict = Result.worst(checks);
+        return new Cell(
+                verdict + "\n" + Result.having(verdict, checks).get(0).bounds()
+                        + (checks.size() > 1 ? "\n(weakest of " + checks.size() + " checks)" : ""),
+                Tone.of(verdict));
+    }
+}

@@ -1,0 +1,187 @@
+package io.latchwork.cli.check;
+
+import io.latchwork.cli.Harness;
+import io.latchwork.cli.run.Deadline;
+import io.latchwork.cli.run.Job;
+import io.latchwork.cli.run.JobRunner;
+import io.latchwork.cli.run.NotChecked;
+import io.latchwork.cli.run.Result;
+import io.latchwork.kit.Request;
+import io.latchwork.kit.Verdict;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** One run of {@code check}: shares out the budget, and trusts a harness only after its canaries have failed. */
+public final class CheckRun {
+    /** A job may take this many times its even share of what is left, so that one hang does not starve the rest. */
+    private static final int ALLOWANCE = 3;
+
+    private static final int WEIGHT_OF_A_KEY = 3;
+    private static final Duration GRACE = Duration.ofSeconds(60);
+
+    private final JobRunner runner;
+    private final PrintWriter progress;
+    private final Deadline deadline;
+    private final Map<Job, List<Result>> results = new LinkedHashMap<>();
+    private final List<Result> canaries = new ArrayList<>();
+    private final List<Job> failures = new ArrayList<>();
+    private final List<NotChecked> notChecked = new ArrayList<>();
+
+    public CheckRun(JobRunner runner, Deadline deadline, PrintWriter progress) {
+        this.runner = runner;
+        this.progress = progress;
+        this.deadline = deadline;
+    }
+
+    /** Returns how long a run on this many keys may take if it is given no budget. */
+    public static Duration usualLimit(int keys, boolean deep) {
+        return Duration.ofMinutes((deep ? 60L : 6L) * keys);
+    }
+
+    /** Runs the jobs in order. A harness's canaries run when it first has a pass to vouch for. */
+    public void checkOnce(List<Job> jobs) throws IOException, InterruptedException {
+        Map<Harness, List<Result>> mustFail = new EnumMap<>(Harness.class);
+        long harnesses = jobs.stream().map(Job::harness).distinct().count();
+        int weightLeft = jobs.size() * WEIGHT_OF_A_KEY + (int) harnesses;
+        for (Job job : jobs) {
+            weightLeft -= WEIGHT_OF_A_KEY;
+            JobRunner.Outcome outcome = start(job, share(WEIGHT_OF_A_KEY, weightLeft));
+            noteFailures(job, outcome);
+            notChecked.addAll(outcome.notChecked());
+            if (!mustFail.containsKey(job.harness())
+                    && outcome.results().stream()
+                            .anyMatch(result -> result.verdict().passed())) {
+                weightLeft--;
+                Job canary = new Job(job.harness(), Request.CANARY, List.of(), false, job.seed());
+                // Every pass of the harness depends on it, so it may take as long as a key.
+                List<Result> ofCanary =
+                        start(canary, share(WEIGHT_OF_A_KEY, weightLeft)).results();
+                mustFail.put(job.harness(), ofCanary);
+                canaries.addAll(ofCanary);
+            }
+            List<Result> trusted = new ArrayList<>(outcome.results());
+            trusted.replaceAll(result -> trustOnlyIf(mustFail.getOrDefault(job.harness(), List.of()), result));
+            results.put(job, trusted);
+        }
+    }
+
+    /** Repeats the sampled checks with new seeds until the budget is spent or something does not pass. */
+    void useRestOfBudget() throws IOException, InterruptedException {
+        Map<Result, Integer> rounds = new HashMap<>();
+        Map<Result, Double> seconds = new HashMap<>();
+        boolean more = results().stream().anyMatch(result -> result.verdict() == Verdict.SAMPLED);
+        for (int round = 1; more && Result.worst(results()).passed(); round++) {
+            for (Map.Entry<Job, List<Result>> entry : results.entrySet()) {
+                Job first = entry.getKey();
+                List<Result> sampled = entry.getValue().stream()
+                        .filter(result -> result.verdict() == Verdict.SAMPLED)
+                        .toList();
+                if (!more || sampled.isEmpty()) {
+                    continue;
+                }
+                Duration tooLong = GRACE.plusSeconds((long) (ALLOWANCE
+                        * sampled.stream().mapToDouble(Result::seconds).sum()));
+                Duration left = deadline.left();
+                boolean last = left.compareTo(tooLong) < 0;
+                List<String> names = sampled.stream().map(Result::name).toList();
+                Job later = new Job(first.harness(), first.key(), names, first.deep(), first.seed() + round);
+                JobRunner.Outcome outcome = runner.run(later, last ? left : tooLong, result -> {});
+                noteFailures(later, outcome);
+                more = !(last && outcome.outOfTime());
+                for (Result again : outcome.results()) {
+                    Result original = sampled.stream()
+                            .filter(result -> result.name().equals(again.name()))
+                            .findFirst()
+                            .orElse(again);
+                    if (again.verdict().passed()) {
+                        rounds.merge(original, 1, Integer::sum);
+                        seconds.merge(original, again.seconds(), Double::sum);
+                        show(again);
+                    } else if (more || again.verdict() == Verdict.FAILED) {
+                        // An extra round that the end of the budget cuts off adds nothing, and takes nothing away.
+                        entry.getValue().remove(original);
+                        entry.getValue().add(again);
+                        show(again);
+                    }
+                }
+            }
+        }
+        for (List<Result> ofJob : results.values()) {
+            ofJob.replaceAll(result -> !rounds.containsKey(result)
+                    ? result
+                    : result.with(
+                            result.verdict(),
+                            result.bounds() + "; extra rounds with later seeds: " + rounds.get(result),
+                            result.seconds() + seconds.getOrDefault(result, 0.0)));
+        }
+    }
+
+    /** Returns, for each check that failed, the job that runs it alone as it ran then. */
+    public List<Job> failures() {
+        return List.copyOf(failures);
+    }
+
+    public List<Result> results() {
+        return results.values().stream().flatMap(List::stream).toList();
+    }
+
+    List<Result> resultsOf(Job job) {
+        return results.getOrDefault(job, List.of());
+    }
+
+    public List<Result> canaries() {
+        return canaries;
+    }
+
+    public List<NotChecked> notChecked() {
+        return notChecked;
+    }
+
+    private void noteFailures(Job job, JobRunner.Outcome outcome) {
+        Result.having(Verdict.FAILED, outcome.results())
+                .forEach(result -> failures.add(job.only(List.of(result.name()))));
+    }
+
+    private static Result trustOnlyIf(List<Result> mustFail, Result result) {
+        return mustFail.stream()
+                .filter(canary -> result.verdict().passed() && canary.verdict() != Verdict.FAILED)
+                .findFirst()
+                .map(canary -> result.with(
+                        Verdict.INCOMPLETE,
+                        "the harness's canary " + canary.name() + " did not fail: " + canary.bounds(),
+                        result.seconds()))
+                .orElse(result);
+    }
+
+    private JobRunner.Outcome start(Job job, Duration limit) throws IOException, InterruptedException {
+        progress.println(job.harness() + ": " + (job.isCanary() ? "canaries, which must fail" : job.key()));
+        progress.flush();
+        return runner.run(job, limit, this::show);
+    }
+
+    private void show(Result result) {
+        boolean caught = result.key().equals(Request.CANARY) && result.verdict() == Verdict.FAILED;
+        progress.println(String.format(
+                Locale.ROOT,
+                "  %-10s %5.1f s  %s: %s",
+                caught ? "caught" : result.verdict(),
+                result.seconds(),
+                result.name(),
+                result.bounds()));
+        progress.flush();
+    }
+
+    private Duration share(int weight, int weightOfTheRest) {
+        return deadline.left()
+                .multipliedBy((long) ALLOWANCE * weight)
+                .dividedBy((long) ALLOWANCE * weight + weightOfTheRest);
+    }
+}

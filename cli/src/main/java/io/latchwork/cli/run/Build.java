@@ -1,0 +1,56 @@
+package io.latchwork.cli.run;
+
+import io.latchwork.kit.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The classes that {@code ./latchwork} built, and how to start a JVM on them.
+ *
+ * @param sources the tree whose algorithms and models are checked: the checkout, or a scratch copy
+ * @param library the classes of those algorithms
+ */
+public record Build(Path checkout, Path sources, Path library) implements JobRunner.Launcher {
+    private static final String LIBRARY = "algorithms/target/quick/classes";
+
+    public static Build ofCheckout() {
+        return of(Settings.checkout());
+    }
+
+    public static Build of(Path checkout) {
+        return new Build(checkout, checkout, checkout.resolve(LIBRARY));
+    }
+
+    /** Returns a module's class path, with this build's library in the place of the checkout's. */
+    public String classPath(String module) throws IOException {
+        Path output = checkout.resolve(module).resolve("target/quick");
+        return String.join(
+                        File.pathSeparator,
+                        output.resolve("test-classes").toString(),
+                        output.resolve("classes").toString(),
+                        Files.readString(output.resolve("classpath.txt")).strip())
+                .replace(checkout.resolve(LIBRARY).toString(), library.toString());
+    }
+
+    /** Returns the command that starts a module's main class, to which its arguments can be added. */
+    public List<String> java(String module, String mainClass, boolean deep, long seed) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-ea", "-cp", classPath(module)));
+        command.add("-D" + Settings.CHECKOUT + "=" + checkout);
+        command.add("-D" + Settings.SOURCES + "=" + sources);
+        command.add("-D" + Settings.DEEP + "=" + deep);
+        command.add("-D" + Settings.SEED + "=" + seed);
+        command.add(mainClass);
+        return command;
+    }
+
+    @Override
+    public List<String> command(Job job) throws IOException {
+        return java(job.harness().module, job.harness().mainClass, job.deep(), job.seed());
+    }
+}
