@@ -27,11 +27,7 @@ public final class Bench {
 
     public static void main(String[] arguments) throws ReflectiveOperationException, RunnerException {
         Request request = Request.parse(arguments);
-        Class.forName(request.packageName() + ".Comparisons")
-                .asSubclass(Suite.class)
-                .getConstructor()
-                .newInstance()
-                .run(new Bench(request));
+        Suite.of(request).run(new Bench(request));
     }
 
     /** Returns the results of each trial, by round. The sides take turns to go first. {@code --deep} doubles the rounds. */
@@ -64,7 +60,7 @@ public final class Bench {
                 new Measurement(key, name, peer, ratio, ratio / ratios.margin(), ratio * ratios.margin(), target));
     }
 
-    private static RunResult fork(Trial trial) throws RunnerException {
+    static RunResult fork(Trial trial) throws RunnerException {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(trial.benchmark().getName() + "." + trial.method()) + "$")
                 .threads(trial.threads())

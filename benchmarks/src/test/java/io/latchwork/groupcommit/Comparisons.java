@@ -33,6 +33,14 @@ public final class Comparisons implements Suite {
                 0.97);
     }
 
+    @Override
+    public List<Trial> watched() {
+        Map<String, Object> parameters = Map.of("syncMicros", 1000, "adaptive", true);
+        return List.of(
+                new Trial(SimulatedDeviceBenchmark.class, "commit", 1, 600, parameters),
+                new Trial(SimulatedDeviceBenchmark.class, "commit", 25, 600, parameters));
+    }
+
     private static void slowDevice(Bench bench, int clients, boolean adaptive) throws RunnerException {
         Map<String, Object> parameters = Map.of("syncMicros", SYNC_MICROS, "adaptive", adaptive);
         Trial trial = new Trial(SimulatedDeviceBenchmark.class, "commit", clients, 1200, parameters);

@@ -24,6 +24,19 @@ public final class Comparisons implements Suite {
         contended(bench);
     }
 
+    @Override
+    public List<Trial> watched() {
+        return List.of(
+                new Trial(UncontendedBenchmark.class, "lwlockShared", 1, 600, Map.of()),
+                new Trial(UncontendedBenchmark.class, "lwlockExclusive", 1, 600, Map.of()),
+                new Trial(
+                        ContendedBenchmark.class,
+                        "lockAndWork",
+                        16,
+                        600,
+                        Map.of("contender", Contender.LWLOCK, "writePercent", 10)));
+    }
+
     private static void uncontended(Bench bench, String mode) throws RunnerException {
         RunResult[][] results = bench.alternate(
                 5,

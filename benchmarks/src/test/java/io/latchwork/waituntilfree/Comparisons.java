@@ -3,6 +3,7 @@ package io.latchwork.waituntilfree;
 import io.latchwork.bench.Bench;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
@@ -23,5 +24,12 @@ public final class Comparisons implements Suite {
                     Bench.ratios(results[0], results[1]),
                     null);
         }
+    }
+
+    @Override
+    public List<Trial> watched() {
+        return List.of(
+                new Trial(LogFlushBenchmark.class, "waitUntilFree", 1, 600, Map.of()),
+                new Trial(LogFlushBenchmark.class, "waitUntilFree", 25, 600, Map.of()));
     }
 }

@@ -4,6 +4,7 @@ import io.latchwork.cli.bench.BenchCommand;
 import io.latchwork.cli.bugs.BugsCommand;
 import io.latchwork.cli.check.CheckCommand;
 import io.latchwork.cli.options.Choices;
+import io.latchwork.cli.review.ReviewCommand;
 import io.latchwork.kit.Verdict;
 import java.io.PrintWriter;
 import java.util.Collection;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "latchwork",
         description = "Checks and measures Latchwork's algorithms.",
-        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class},
+        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class, ReviewCommand.class},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Everything passed, within its bounds",

@@ -2,9 +2,12 @@ package io.latchwork.kit;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
@@ -39,17 +42,30 @@ public final class JUnitHarness implements TestExecutionListener {
     }
 
     static void run(Request request, Consumer<Event> events) {
+        Launcher launcher = LauncherFactory.create();
+        // Checks that are named run in the order of their names, so that the command can put the likeliest first.
+        Stream<Request> parts = request.names().isEmpty()
+                ? Stream.of(request)
+                : request.names().stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .map(name -> new Request(request.resultFile(), request.key(), List.of(name)));
+        List<TestPlan> plans = parts.map(part -> discover(launcher, part)).toList();
+        for (TestPlan plan : plans) {
+            plan.getRoots().stream()
+                    .flatMap(engine -> plan.getDescendants(engine).stream())
+                    .forEach(test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
+        }
+        plans.forEach(plan -> launcher.execute(plan, new JUnitHarness(events)));
+    }
+
+    private static TestPlan discover(Launcher launcher, Request request) {
         PostDiscoveryFilter requested = test -> FilterResult.includedIf(
                 nameOf(test.getSource()).map(request::includes).orElse(true));
-        Launcher launcher = LauncherFactory.create();
-        TestPlan plan = launcher.discover(LauncherDiscoveryRequestBuilder.request()
+        return launcher.discover(LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectPackage(request.packageName()))
                 .filters(ClassNameFilter.includeClassNamePatterns(".*Check"), requested)
                 .build());
-        plan.getRoots().stream()
-                .flatMap(engine -> plan.getDescendants(engine).stream())
-                .forEach(test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
-        launcher.execute(plan, new JUnitHarness(events));
     }
 
     @Override

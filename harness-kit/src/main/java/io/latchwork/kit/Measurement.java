@@ -14,4 +14,7 @@ public record Measurement(
         double ratio,
         double low,
         double high,
-        @Nullable Double target) {}
+        @Nullable Double target) {
+    /** What a benchmark process says as it stops, if it cannot link against the library of a review's base. */
+    public static final String BASE_LACKS_CODE = "the benchmark uses code that the base does not have";
+}

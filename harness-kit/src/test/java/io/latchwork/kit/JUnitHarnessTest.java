@@ -48,6 +48,16 @@ class JUnitHarnessTest {
     }
 
     @Test
+    void namedChecksRunInTheOrderOfTheirNames() {
+        for (List<String> names : List.of(List.of("passes", "crashes"), List.of("crashes", "passes"))) {
+            List<Event> events = new ArrayList<>();
+            JUnitHarness.run(new Request(Path.of("unused"), "sample", names), events::add);
+            events.removeIf(event -> event.kind() != Event.Kind.STARTED);
+            assertEquals(names, events.stream().map(Event::name).toList());
+        }
+    }
+
+    @Test
     void aHalfWrittenEventWaitsForItsEnd(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("events");
         JsonLines<Event> reader = new JsonLines<>(file, Event.class);

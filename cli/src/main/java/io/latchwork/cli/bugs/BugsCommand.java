@@ -50,7 +50,7 @@ public final class BugsCommand implements Callable<Integer> {
             description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
     List<Harness> with = new ArrayList<>();
 
-    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Tries only the bugs of these names.")
+    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
     List<String> only = new ArrayList<>();
 
     @Option(
@@ -60,15 +60,36 @@ public final class BugsCommand implements Callable<Integer> {
             description = "Stops after this long, such as 90s or 30m.")
     Duration budget = BudgetConverter.LONGEST;
 
+    @Option(
+            names = "--orderings",
+            description = "Instead weakens each ordered access by one step, and asks the model checker if it matters.")
+    boolean orderings;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Key> keys = common.keys();
         Build build = Build.ofCheckout();
         Report report;
         try (Scratch scratch = new Scratch(build.checkout())) {
-            report = knownBugs(keys, new LibraryCopy(build, scratch), new Deadline(budget));
+            LibraryCopy copies = new LibraryCopy(build, scratch);
+            Deadline deadline = new Deadline(budget);
+            report = orderings ? orderings(keys, copies, deadline) : knownBugs(keys, copies, deadline);
         }
         return reports.publish(report);
+    }
+
+    private Report orderings(List<Key> keys, LibraryCopy copies, Deadline deadline)
+            throws IOException, InterruptedException {
+        if (with.stream().anyMatch(harness -> harness != Harness.MODEL)) {
+            throw new ParameterException(spec.commandLine(), "--orderings runs the model harness alone");
+        }
+        Orderings run = new Orderings(copies, deadline, spec.commandLine().getErr());
+        for (String place : only) {
+            if (keys.stream().flatMap(key -> run.accesses(key).stream()).noneMatch(access -> access.isAt(place))) {
+                throw new ParameterException(spec.commandLine(), "there is no ordered access at '" + place + "'");
+            }
+        }
+        return run.run(keys, only, common.deep);
     }
 
     private Report knownBugs(List<Key> keys, LibraryCopy copies, Deadline deadline)

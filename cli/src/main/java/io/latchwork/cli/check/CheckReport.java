@@ -21,21 +21,7 @@ import java.util.stream.Stream;
 /** Reports a run of checks: the counter-examples, the table, and what was not checked. */
 public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> results, List<NotChecked> notChecked) {
     public void addResults(Report report) {
-        for (Result result : results) {
-            Tone tone = Tone.of(result.verdict());
-            String detail = Objects.requireNonNullElse(result.detail(), "");
-            report.add(new Case(
-                    result.key() + "." + result.harness(),
-                    result.name(),
-                    tone,
-                    result.verdict() + ": " + result.bounds(),
-                    detail + (result.repeat() == null ? "" : "\nTo repeat: " + result.repeat()),
-                    result.seconds()));
-            if (tone != Tone.GOOD) {
-                String title = result.verdict() + " " + result.fullName();
-                report.add(new Finding(tone, title, result.bounds(), detail, result.trace(), result.repeat()));
-            }
-        }
+        results.forEach(result -> add(report, result));
         report.add(new Matrix(
                 "",
                 Stream.concat(Stream.of(""), harnesses.stream().map(Harness::toString))
@@ -54,6 +40,22 @@ public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> 
         if (Result.worst(results).passed()) {
             report.conclude("Checked within these bounds.");
         }
+    }
+
+    public static void add(Report report, Result result) {
+            Tone tone = Tone.of(result.verdict());
+            String detail = Objects.requireNonNullElse(result.detail(), "");
+            report.add(new Case(
+                    result.key() + "." + result.harness(),
+                    result.name(),
+                    tone,
+                    result.verdict() + ": " + result.bounds(),
+                    detail + (result.repeat() == null ? "" : "\nTo repeat: " + result.repeat()),
+                    result.seconds()));
+            if (tone != Tone.GOOD) {
+                String title = result.verdict() + " " + result.fullName();
+                report.add(new Finding(tone, title, result.bounds(), detail, result.trace(), result.repeat()));
+            }
     }
 
     /** Lists what this hardware cannot run, and then the further limits given. */

@@ -32,7 +32,7 @@ public final class CheckRun {
     private final Deadline deadline;
     private final Map<Job, List<Result>> results = new LinkedHashMap<>();
     private final List<Result> canaries = new ArrayList<>();
-    private final List<Job> failures = new ArrayList<>();
+    private final Map<String, Job> failures = new LinkedHashMap<>();
     private final List<NotChecked> notChecked = new ArrayList<>();
 
     public CheckRun(JobRunner runner, Deadline deadline, PrintWriter progress) {
@@ -126,11 +126,17 @@ public final class CheckRun {
 
     /** Returns, for each check that failed, the job that runs it alone as it ran then. */
     public List<Job> failures() {
-        return List.copyOf(failures);
+        return List.copyOf(failures.values());
     }
 
+    /** Returns a result for each check. Of one that two jobs ran, it is the failure, or else the later. */
     public List<Result> results() {
-        return results.values().stream().flatMap(List::stream).toList();
+        Map<String, Result> byCheck = new LinkedHashMap<>();
+        results.values().stream()
+                .flatMap(List::stream)
+                .forEach(result -> byCheck.merge(
+                        result.fullName(), result, (old, later) -> old.verdict() == Verdict.FAILED ? old : later));
+        return List.copyOf(byCheck.values());
     }
 
     List<Result> resultsOf(Job job) {
@@ -147,7 +153,7 @@ public final class CheckRun {
 
     private void noteFailures(Job job, JobRunner.Outcome outcome) {
         Result.having(Verdict.FAILED, outcome.results())
-                .forEach(result -> failures.add(job.only(List.of(result.name()))));
+                .forEach(result -> failures.putIfAbsent(result.fullName(), job.only(List.of(result.name()))));
     }
 
     private static Result trustOnlyIf(List<Result> mustFail, Result result) {

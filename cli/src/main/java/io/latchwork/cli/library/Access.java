@@ -104,6 +104,11 @@ public record Access(
         return Classes.sourceOf(type).replaceFirst(".*/", "") + ":" + line;
     }
 
+    /** Returns whether it is at this place, or in this file. */
+    public boolean isAt(String place) {
+        return place.equalsIgnoreCase(place()) || place.equalsIgnoreCase(place().replaceFirst(":.*", ""));
+    }
+
     public String description() {
         return field == null ? operation : operation + " of " + field;
     }

@@ -2,7 +2,10 @@ package io.latchwork.cli.run;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.kit.Request;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One run of one harness.
@@ -18,6 +21,16 @@ public record Job(Harness harness, String key, List<String> names, boolean deep,
     /** Returns the same job for these checks alone. */
     public Job only(List<String> checks) {
         return new Job(harness, key, checks, deep, seed);
+    }
+
+    /** Joins the jobs that differ only in the checks that they name, to save starting a process for each. */
+    public static List<Job> merge(List<Job> jobs) {
+        Map<Job, List<String>> names = new LinkedHashMap<>();
+        jobs.forEach(job -> names.computeIfAbsent(job.only(List.of()), first -> new ArrayList<>())
+                .addAll(job.names));
+        return names.entrySet().stream()
+                .map(entry -> entry.getKey().only(entry.getValue()))
+                .toList();
     }
 
     String commandToRepeat(String name) {

@@ -29,6 +29,11 @@ public record Result(
         return new Result(key, harness, name, newVerdict, newBounds, newSeconds, detail, trace, repeat);
     }
 
+    /** Drops the command, for a result that it would not bring back. */
+    public Result withoutRepeat() {
+        return new Result(key, harness, name, verdict, bounds, seconds, detail, trace, null);
+    }
+
     /** Returns the words that tell this check from every other. */
     public String fullName() {
         return key + " " + harness + " " + name;

@@ -1,0 +1,62 @@
+package io.latchwork.cli.review;
+
+import io.latchwork.cli.options.BudgetConverter;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.report.ReportOptions;
+import io.latchwork.cli.run.Build;
+import io.latchwork.cli.run.Deadline;
+import io.latchwork.cli.run.Git;
+import io.latchwork.cli.run.Scratch;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "review",
+        description = {
+            "Shows what the working tree's change does to correctness and speed, and what was not checked.",
+            "Changes that are not committed count too."
+        })
+@SuppressWarnings("NullAway.Init") // picocli fills in the fields
+public final class ReviewCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    ReportOptions reports;
+
+    @Option(names = "--base", paramLabel = "REV", description = "The commit to compare with. By default, the merge base with main.")
+    @Nullable
+    String base;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            converter = BudgetConverter.class,
+            description = "Stops after this long, such as 90s or 30m.")
+    Duration budget = BudgetConverter.LONGEST;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Deadline deadline = new Deadline(budget);
+        Build build = Build.ofCheckout();
+        PrintWriter err = spec.commandLine().getErr();
+        Report report;
+        try (Scratch scratch = new Scratch(build.checkout())) {
+            Change change = Change.since(base, new Git(build.checkout(), scratch));
+            report = new Review(build, scratch, change, deadline, err).run();
+        } catch (Change.NoBase e) {
+            err.println("latchwork: " + e.getMessage());
+            return ExitCode.USAGE;
+        }
+        return reports.publish(report);
+    }
+}

@@ -1,0 +1,13 @@
+package io.latchwork.cli.review;
+
+/** Something in a change that a reviewer should look at though no check fails, as it appears in JSON. */
+record Warning(Kind kind, String file, String message) {
+    enum Kind {
+        WEAKER_ACCESS,
+        MODEL_NOT_CHANGED,
+        CHECK_REMOVED,
+        BOUND_LOWERED,
+        KNOWN_BUG_LOST,
+        NOT_EXECUTED
+    }
+}
