@@ -3,6 +3,8 @@ package io.latchwork.cli;
 import io.latchwork.cli.bench.BenchCommand;
 import io.latchwork.cli.bugs.BugsCommand;
 import io.latchwork.cli.check.CheckCommand;
+import io.latchwork.cli.explore.ExploreCommand;
+import io.latchwork.cli.explore.ReplayCommand;
 import io.latchwork.cli.options.Choices;
 import io.latchwork.cli.review.ReviewCommand;
 import io.latchwork.kit.Verdict;
@@ -21,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "latchwork",
         description = "Checks and measures Latchwork's algorithms.",
-        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class, ReviewCommand.class},
+        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class, ReviewCommand.class, ExploreCommand.class, ReplayCommand.class},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Everything passed, within its bounds",
