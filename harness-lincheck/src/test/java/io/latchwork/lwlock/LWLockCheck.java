@@ -5,6 +5,8 @@ import io.latchwork.lincheck.Linearizability;
 import io.latchwork.lincheck.MonitorParker;
 import io.latchwork.lwlock.LWLock.Policy;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 public class LWLockCheck {
@@ -79,6 +81,9 @@ public class LWLockCheck {
             return readAndUnlock();
         }
 
+        /** Runs in the middle of a write. The model checker needs nothing here, since it can switch threads itself. */
+        void dawdle() {}
+
         private int readAndUnlock() {
             int found = count;
             lock.unlockShared();
@@ -94,6 +99,7 @@ public class LWLockCheck {
         private int write() {
             int found = count;
             count = HALF_WRITTEN;
+            dawdle();
             count = found + 1;
             return found;
         }
@@ -111,15 +117,35 @@ public class LWLockCheck {
         }
     }
 
-    public static class ReallyBarging extends Sections {
-        public ReallyBarging() {
-            super(Policy.BARGING, Parker.system());
+    /** On real threads a write is over in nanoseconds, too soon for anyone to meet it or to queue behind it. */
+    public abstract static class SlowSections extends Sections {
+        private static final int SPINS = 100;
+        private static final int WRITES_FOR_A_SLEEP = 50;
+
+        SlowSections(Policy policy) {
+            super(policy, Parker.system());
+        }
+
+        @Override
+        void dawdle() {
+            if (ThreadLocalRandom.current().nextInt(WRITES_FOR_A_SLEEP) == 0) {
+                LockSupport.parkNanos(1); // lets in a thread that is waiting for this core
+            }
+            for (int spin = 0; spin < SPINS; spin++) {
+                Thread.onSpinWait();
+            }
         }
     }
 
-    public static class ReallyFairToWriters extends Sections {
+    public static class ReallyBarging extends SlowSections {
+        public ReallyBarging() {
+            super(Policy.BARGING);
+        }
+    }
+
+    public static class ReallyFairToWriters extends SlowSections {
         public ReallyFairToWriters() {
-            super(Policy.FAIR_TO_WRITERS, Parker.system());
+            super(Policy.FAIR_TO_WRITERS);
         }
     }
 

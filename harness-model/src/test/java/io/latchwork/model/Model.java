@@ -119,7 +119,10 @@ public final class Model {
     private static Result passed(Result result) {
         return switch (result.verdict()) {
             case COMPLETE, BOUNDED -> result;
-            case FAILED -> throw new AssertionError(result.toString());
+            case FAILED -> {
+                result.counterExample().map(Traces::of).ifPresent(Checked::failedWith);
+                throw new AssertionError(result.toString());
+            }
             case INCOMPLETE -> throw new IncompleteCheck(result.toString(), null);
         };
     }
