@@ -43,7 +43,7 @@ public final class BaseAgainstChange {
         // JMH gives a fork the class path that it finds here.
         System.setProperty(CLASS_PATH, classPath);
         try {
-            return Bench.fork(trial).getPrimaryResult().getScore();
+            return Bench.score(Bench.fork(trial));
         } catch (RunnerException e) {
             StringWriter trace = new StringWriter();
             e.printStackTrace(new PrintWriter(trace));

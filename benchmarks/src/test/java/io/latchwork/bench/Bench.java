@@ -44,9 +44,14 @@ public final class Bench {
 
     /** Returns the operations a second of each round. */
     public static double[] scores(RunResult[] rounds) {
-        return Arrays.stream(rounds)
-                .mapToDouble(round -> round.getPrimaryResult().getScore())
-                .toArray();
+        return Arrays.stream(rounds).mapToDouble(Bench::score).toArray();
+    }
+
+    /** With more threads than cores, JMH's own score cannot be trusted; see {@link WallClock}. */
+    static double score(RunResult round) {
+        return round.getParams().getThreads() > Runtime.getRuntime().availableProcessors()
+                ? round.getSecondaryResults().get(WallClock.LABEL).getScore()
+                : round.getPrimaryResult().getScore();
     }
 
     public static Ratios ratios(RunResult[] ours, RunResult[] peer) {
@@ -65,6 +70,7 @@ public final class Bench {
                 .include("^" + Pattern.quote(trial.benchmark().getName() + "." + trial.method()) + "$")
                 .threads(trial.threads())
                 .forks(1)
+                .addProfiler(WallClock.class)
                 .jvmArgs("-Xms256m", "-Xmx256m")
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(1)

@@ -44,7 +44,10 @@ public final class Comparisons implements Suite {
     private static void slowDevice(Bench bench, int clients, boolean adaptive) throws RunnerException {
         Map<String, Object> parameters = Map.of("syncMicros", SYNC_MICROS, "adaptive", adaptive);
         Trial trial = new Trial(SimulatedDeviceBenchmark.class, "commit", clients, 1200, parameters);
-        double[] scores = Bench.scores(bench.alternate(3, List.of(trial))[0]);
+        // No client starves here, and each one's own window holds whole flushes, which the wall clock's does not.
+        double[] scores = Arrays.stream(bench.alternate(3, List.of(trial))[0])
+                .mapToDouble(round -> round.getPrimaryResult().getScore())
+                .toArray();
         double[] limit = new double[scores.length];
         Arrays.fill(limit, clients * 1e6 / SYNC_MICROS);
         bench.report(

@@ -1,7 +1,7 @@
 package io.latchwork.lwlock;
 
-import java.util.ArrayList;
-import java.util.List;
+import io.latchwork.bench.Warm;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
@@ -44,22 +44,9 @@ public class ContendedBenchmark {
     private Section section;
 
     @Setup
-    public void setUp() throws InterruptedException {
+    public void setUp() throws InterruptedException, ExecutionException {
         section = newSection();
-        // Hundreds of busy threads starve the JIT compiler, so a few threads get the loop compiled first.
-        long end = System.nanoTime() + 400_000_000;
-        List<Thread> threads = new ArrayList<>();
-        for (int i = 0; i < 4; i++) {
-            threads.add(new Thread(() -> {
-                while (System.nanoTime() - end < 0) {
-                    lockAndWork();
-                }
-            }));
-            threads.get(i).start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
+        Warm.up(() -> this::lockAndWork);
     }
 
     @Benchmark

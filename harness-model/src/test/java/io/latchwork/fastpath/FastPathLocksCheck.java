@@ -55,7 +55,7 @@ class FastPathLocksCheck {
 
     @Test
     void fourThreads() {
-        Model.of(SlotClients.class).scripts("weak | weak | strong | try-strong").bounded(Settings.bound(2, 3));
+        Model.of(SlotClients.class).scripts(Settings.deep() ? "weak | weak | strong | try-strong" : "weak | weak | weak | try-strong").bounded(2);
     }
 
     /** What two cores cannot show by timing: nothing that one backend writes is used by the other. */

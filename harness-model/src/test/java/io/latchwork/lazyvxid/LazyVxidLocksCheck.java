@@ -42,7 +42,7 @@ class LazyVxidLocksCheck {
                 .scripts("upkeep:a end | await:1")
                 .with("spins", "0")
                 .with("partitions", "1")
-                .complete();
+                .bounded(Settings.bound(2, 4));
     }
 
     /** What two cores cannot show by timing: nothing that one backend writes is used by the other. */

@@ -1,0 +1,37 @@
+package io.latchwork.bench;
+
+import java.util.List;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.AggregationPolicy;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.ScalarResult;
+
+/**
+ * Divides the operations of all threads by the time that the iteration took. JMH's own score adds up the rate of each
+ * thread over its own window. A thread that was starved until the end then does one operation in a microsecond and
+ * counts as a whole core, which makes an unfair lock look many times faster than it is.
+ */
+public final class WallClock implements InternalProfiler {
+    static final String LABEL = "wallClock";
+
+    private long start;
+
+    @Override
+    public String getDescription() {
+        return "Operations of all threads over elapsed time";
+    }
+
+    @Override
+    public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
+        start = System.nanoTime();
+    }
+
+    @Override
+    public List<ScalarResult> afterIteration(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        double perSecond = result.getMetadata().getAllOps() * 1e9 / (System.nanoTime() - start);
+        return List.of(new ScalarResult(LABEL, perSecond, "ops/s", AggregationPolicy.AVG));
+    }
+}

@@ -1,0 +1,37 @@
+package io.latchwork.fastpath;
+
+import static io.latchwork.lockmanager.Comparisons.hotKey;
+
+import io.latchwork.bench.Bench;
+import io.latchwork.bench.Suite;
+import io.latchwork.bench.Trial;
+import io.latchwork.lockmanager.HotKeyBenchmark.Contender;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.RunnerException;
+
+public final class Comparisons implements Suite {
+    private static final String PEER = "no fast path";
+
+    @Override
+    public void run(Bench bench) throws RunnerException {
+        RunResult[][] weak =
+                bench.alternate(3, List.of(hotKey(Contender.LOCK_MANAGER, 1), hotKey(Contender.NO_FAST_PATH, 1)));
+        bench.report("a weak lock, one thread", PEER, Bench.ratios(weak[0], weak[1]), null);
+        for (int backends : new int[] {10, 100, 1000}) {
+            RunResult[][] strong = bench.alternate(3, List.of(strong(backends, 64), strong(backends, 0)));
+            bench.report("a strong lock, " + backends + " backends", PEER, Bench.ratios(strong[0], strong[1]), null);
+        }
+    }
+
+    @Override
+    public List<Trial> watched() {
+        return List.of(hotKey(Contender.LOCK_MANAGER, 1), strong(100, 64));
+    }
+
+    private static Trial strong(int backends, int slots) {
+        return new Trial(
+                StrongLockBenchmark.class, "lockAndRelease", 1, 800, Map.of("backends", backends, "slots", slots));
+    }
+}
