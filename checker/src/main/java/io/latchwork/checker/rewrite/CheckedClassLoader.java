@@ -6,11 +6,13 @@ import io.latchwork.checker.program.Program;
 import io.latchwork.checker.program.Registry;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.schedule.Trace;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -21,20 +23,44 @@ import org.objectweb.asm.tree.FieldNode;
 
 /** Loads its own rewritten version of every class that a scenario uses, but for what stays real of the JDK. */
 public final class CheckedClassLoader extends ClassLoader implements Program {
+    /** The last loader that was given back. Its classes hold no state, and the JIT has compiled them already. */
+    private static final AtomicReference<@Nullable SoftReference<CheckedClassLoader>> SPARE = new AtomicReference<>();
+
     final ClassFiles files;
-    private final Predicate<CheckedField> raceIsAllowed;
+    private final ClassLoader source;
+    private Predicate<CheckedField> raceIsAllowed = field -> false;
     private final Registry<CheckedField> fields = new Registry<>();
     private final Registry<CheckedClass> classes = new Registry<>();
     private final Map<String, CheckedClass> described = new HashMap<>();
     private final Map<String, Long> checksums = new TreeMap<>();
 
-    /** Reads class files from {@code source}, but loads no class from it. */
-    public CheckedClassLoader(ClassLoader source, Predicate<CheckedField> raceIsAllowed) {
+    private CheckedClassLoader(ClassLoader source) {
         super(Trace.LOADER_NAME, CheckedClassLoader.class.getClassLoader());
         this.files = new ClassFiles(source);
-        this.raceIsAllowed = raceIsAllowed;
+        this.source = source;
         setDefaultAssertionStatus(true);
         setPackageAssertionStatus(COPY_PREFIX.substring(0, COPY_PREFIX.length() - 1), false);
+    }
+
+    /** A loader for the caller alone, which reads class files from {@code source} but loads no class from it. */
+    public static CheckedClassLoader take(ClassLoader source, Predicate<CheckedField> raceIsAllowed) {
+        SoftReference<CheckedClassLoader> spare = SPARE.getAndSet(null);
+        CheckedClassLoader loader = spare == null ? null : spare.get();
+        if (loader == null || loader.source != source) {
+            loader = new CheckedClassLoader(source);
+        }
+        loader.allowRaces(raceIsAllowed);
+        return loader;
+    }
+
+    /** Lets the next exploration have this loader. None of its code may still be running. */
+    public void giveBack() {
+        SPARE.set(new SoftReference<>(this));
+    }
+
+    private synchronized void allowRaces(Predicate<CheckedField> allowed) {
+        raceIsAllowed = allowed;
+        described.values().forEach(type -> type.fields().forEach(field -> field.setRaceAllowed(allowed.test(field))));
     }
 
     /** A checksum of the class file of each of the user's classes that has been loaded. */
@@ -99,7 +125,10 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         CheckedClass type = declarer == null ? null : describe(declarer);
         return type == null
                 ? null
-                : type.fields().stream().filter(field -> field.name().equals(name)).findFirst().orElse(null);
+                : type.fields().stream()
+                        .filter(field -> field.name().equals(name))
+                        .findFirst()
+                        .orElse(null);
     }
 
     @Nullable
@@ -116,9 +145,7 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         for (FieldNode declared : header.fields) {
             CheckedField field = new CheckedField(
                     this, type, declared.name, declared.access, ValueType.of(declared.desc.charAt(0)), declared.value);
-            if (raceIsAllowed.test(field)) {
-                field.allowRace();
-            }
+            field.setRaceAllowed(raceIsAllowed.test(field));
             type.fields().add(field);
         }
         return type;
@@ -146,7 +173,8 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
             ClassNode parent = files.isRewritten(name) ? files.header(name) : null;
             if (parent != null) {
                 addInterfacesWithDefaults(parent, names);
-                if (parent.methods.stream().anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
+                if (parent.methods.stream()
+                        .anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
                     names.add(name);
                 }
             }

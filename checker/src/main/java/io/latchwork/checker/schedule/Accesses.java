@@ -124,7 +124,7 @@ public final class Accesses {
         if (field == null || field.isRaceAllowed() || !isMeantToRace(field)) {
             return strand.execution.end(new Ending.Raced(strand, cell, race));
         }
-        field.allowRace();
+        field.setRaceAllowed(true);
         strand.execution.setup.intendedJdkRaces().add(field.qualifiedName());
         return strand.execution.end(new Ending.Restart());
     }
