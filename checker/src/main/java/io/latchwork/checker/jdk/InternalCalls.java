@@ -1,5 +1,6 @@
 package io.latchwork.checker.jdk;
 
+import java.lang.ref.Cleaner;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.schedule.ForeignCalls;
 import io.latchwork.checker.schedule.Strand;
@@ -17,7 +18,8 @@ public final class InternalCalls {
     private static final String UNSAFE = "jdk.internal.misc.Unsafe.";
     private static final String ACCESS = "jdk.internal.access.";
     private static final String RANDOM = "java.util.concurrent.ThreadLocalRandom.";
-    private static final String STRIPED = "java.util.concurrent.atomic.Striped64.";
+    private static final String RANDOM_ACCESS = ACCESS + "JavaUtilConcurrentTLRAccess.";
+private static final String STRIPED = "java.util.concurrent.atomic.Striped64.";
     private static final String CONTAINER = "jdk.internal.vm.SharedThreadContainer.";
 
     private InternalCalls() {}
@@ -26,7 +28,9 @@ public final class InternalCalls {
         UNSAFE + "getUnsafe",
         ACCESS + "SharedSecrets.getJavaLangAccess",
         ACCESS + "SharedSecrets.getJavaUtilCollectionAccess",
-        "java.security.AccessController.getContext"
+        ACCESS + "SharedSecrets.getJavaUtilConcurrentTLRAccess",
+"jdk.internal.ref.CleanerFactory.cleaner",
+"java.security.AccessController.getContext"
     })
     public static @Nullable Object internalObject() {
         return null;
@@ -112,6 +116,16 @@ public final class InternalCalls {
         return ModelThread.currentThread().threadLocalRandomProbe;
     }
 
+    @Replaces(RANDOM_ACCESS + "getThreadLocalRandomProbe")
+    public static int probe(@Nullable Object access) {
+        return probe();
+    }
+
+    @Replaces(RANDOM_ACCESS + "advanceThreadLocalRandomProbe")
+    public static int advanceProbe(@Nullable Object access, int probe) {
+        return advanceProbe(probe);
+    }
+
     @Replaces({RANDOM + "advanceProbe", STRIPED + "advanceProbe"})
     public static int advanceProbe(int probe) {
         Strand.current().noteEffect();
@@ -123,6 +137,22 @@ public final class InternalCalls {
     @Replaces(RANDOM + "nextSecondarySeed")
     public static int nextSeed() {
         return Integer.rotateLeft(advanceProbe(probe()), Short.SIZE);
+    }
+
+    @Replaces(RANDOM_ACCESS + "nextSecondaryThreadLocalRandomSeed")
+    public static int nextSeed(@Nullable Object access) {
+        return nextSeed();
+    }
+
+    @Replaces("java.util.concurrent.ForkJoinWorkerThread.hasKnownQueuedWork")
+    public static boolean isBusyWorker() {
+        return false;
+    }
+
+    /** Nothing becomes unreachable during an execution, so the action runs only on request. */
+    @Replaces("java.lang.ref.Cleaner.register")
+    public static Cleaner.Cleanable register(@Nullable Object cleaner, Object watched, Runnable action) {
+        return action::run;
     }
 
     @Replaces(ACCESS + "JavaLangAccess.getEnumConstantsShared")

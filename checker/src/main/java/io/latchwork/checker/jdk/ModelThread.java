@@ -24,6 +24,9 @@ public class ModelThread implements Runnable {
             @Override
             OfPlatform name(String name);
 
+@Override
+OfPlatform name(String prefix, long start);
+
             OfPlatform daemon(boolean on);
 
             OfPlatform daemon();
@@ -33,11 +36,16 @@ public class ModelThread implements Runnable {
         interface OfVirtual extends Builder {
             @Override
             OfVirtual name(String name);
+
+@Override
+OfVirtual name(String prefix, long start);
         }
 
         Builder name(String name);
 
-        ModelThread unstarted(Runnable task);
+        Builder name(String prefix, long start);
+
+ModelThread unstarted(Runnable task);
 
         ModelThread start(Runnable task);
 

@@ -1,5 +1,6 @@
 package io.latchwork.checker.jdk;
 
+import io.latchwork.checker.program.Names;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.schedule.Heap;
@@ -87,6 +88,21 @@ public final class ObjectCalls {
             hash = field.isStatic() ? hash : 31 * hash + hashOrZero(field.get(record));
         }
         return hash;
+    }
+
+    /** A pattern switch, each of whose labels is a class or the simple or qualified name of an enum constant. */
+    public static int firstMatchingCase(@Nullable Object value, int from, Object[] labels) {
+        if (value == null) {
+            return -1;
+        }
+        for (int i = from; i < labels.length; i++) {
+            boolean named = value instanceof Enum<?> constant && (labels[i].equals(constant.name())
+                || labels[i].equals(Names.original(constant.getDeclaringClass().getName()) + "." + constant.name()));
+            if (named || (labels[i] instanceof Class<?> type && type.isInstance(value))) {
+                return i;
+            }
+        }
+        return labels.length;
     }
 
     @Replaces("java.lang.Class.getEnumConstants")

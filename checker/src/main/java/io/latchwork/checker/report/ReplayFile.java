@@ -82,7 +82,7 @@ public final class ReplayFile {
     /** Writes it under a name made of the scenario's and the checksum, so that no other failure overwrites it. */
     public Path saveIn(Path directory, CounterExample story) throws IOException {
         List<String> lines = new ArrayList<>(List.of(MAGIC + VERSION));
-        values.forEach((key, items) -> items.forEach(item -> lines.add(key + " " + escape(item))));
+        values.forEach((key, items) -> items.forEach(item -> lines.add((key + " " + escape(item)).strip())));
         String checksum = checksum(lines);
         lines.add(CHECKSUM + checksum);
         story.toString().lines().forEach(line -> lines.add(("# " + line).strip()));
@@ -120,8 +120,7 @@ public final class ReplayFile {
             if (Files.size(file) > MAX_BYTES || !Files.isRegularFile(file)) {
                 return List.of();
             }
-            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                    .lines()
+            return decode(Files.readAllBytes(file)).lines().map(String::strip)
                     .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                     .toList();
         } catch (NoSuchFileException e) {
@@ -131,12 +130,19 @@ public final class ReplayFile {
         }
     }
 
+    /** Takes the file as an editor or a shell on Windows may have saved it, too. */
+    private static String decode(byte[] bytes) {
+        boolean wide = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] & bytes[1]) == (byte) 0xFE;
+        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
     /** Escapes only what must be, to leave the file readable. */
     private static String escape(String value) {
         StringBuilder escaped = new StringBuilder();
         value.chars()
                 .forEach(c -> escaped.append(
-                        c < ' ' || c == '%' || c == '+'
+                        c < ' ' || (Character.isWhitespace(c) && !value.equals(value.strip())) || c == '%' || c == '+'
                                 ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
                                 : String.valueOf((char) c)));
         return escaped.toString();

@@ -1,5 +1,8 @@
 package io.latchwork.checker.rewrite;
 
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import io.latchwork.checker.jdk.Atomics;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.schedule.ForeignCalls;
@@ -76,12 +79,33 @@ final class CallRewriter {
             int[] slots = code.spill(parts, scratch);
             instructions.insertBefore(site, readAsText(code, parts, slots).reload(parts, slots).list);
         }
-        // A switch that remembers enum constants would go on seeing those of the first execution.
-        boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch")
-                && Arrays.stream(site.bsmArgs).noneMatch(ConstantDynamic.class::isInstance);
+        boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch");
+        if (site.bsm.getName().equals("enumSwitch") || (switchesOnTypes && Arrays.stream(site.bsmArgs).anyMatch(label -> enumConstantName(label) != null))) {
+            switchByName(site);
+            return;
+        }
         if (!KNOWN_BOOTSTRAPS.contains(factory) && !switchesOnTypes) {
             refuse(site, factory.replace('/', '.') + "." + site.bsm.getName());
         }
+    }
+
+    /** The JDK's switch remembers enum constants, and would go on seeing those of the first execution. */
+    private void switchByName(InvokeDynamicInsnNode site) {
+        Code code = new Code().constant(site.bsmArgs.length).add(new TypeInsnNode(Opcodes.ANEWARRAY, ClassFiles.OBJECT));
+        for (int i = 0; i < site.bsmArgs.length; i++) {
+            Object label = Objects.requireNonNullElse(enumConstantName(site.bsmArgs[i]), site.bsmArgs[i]);
+            code.op(Opcodes.DUP).constant(i).constant(label).op(Opcodes.AASTORE);
+        }
+        replace(site, code.call(ObjectCalls.class, "firstMatchingCase"));
+    }
+
+    /** The qualified name of the constant, if the label is an {@code EnumDesc}. */
+    private static @Nullable String enumConstantName(Object label) {
+        return label instanceof ConstantDynamic constant
+                        && constant.getDescriptor().equals("Ljava/lang/Enum$EnumDesc;")
+                        && constant.getBootstrapMethodArgument(1) instanceof ConstantDynamic type
+                ? type.getBootstrapMethodArgument(1) + "." + constant.getBootstrapMethodArgument(2)
+                : null;
     }
 
     private void rewriteCallIntoJdk(MethodInsnNode call, String declarer) {

@@ -20,7 +20,9 @@ final class JdkPolicy {
             "java/lang/Thread$UncaughtExceptionHandler",
             "java/lang/ThreadLocal",
             "java/util/concurrent/CountDownLatch",
-            "java/util/concurrent/Semaphore",
+            "java/util/concurrent/ForkJoinPool",
+"java/util/concurrent/ForkJoinTask",
+"java/util/concurrent/Semaphore",
             "java/util/concurrent/ThreadFactory",
             "java/util/concurrent/locks/LockSupport",
             "java/util/concurrent/locks/ReentrantLock");
@@ -28,7 +30,7 @@ final class JdkPolicy {
     private static final Pattern COPIED = any(
             "java/util/Abstract(Collection|List|Map|Queue|SequentialList|Set)",
             "java/util/(Array(Deque|List|s)|BitSet|Collections|Dictionary|Enum(Map|Set)|Hashtable|IdentityHashMap)",
-            "java/util/((Linked)?Hash(Map|Set)|LinkedList|PriorityQueue|Random|Stack|Tree(Map|Set)|Vector)",
+            "java/util/((Linked)?Hash(Map|Set)|LinkedList|PriorityQueue|Random|Spliterators|Stack|Tree(Map|Set)|Vector)",
             "java/util/stream/Collectors",
             "java/util/concurrent/(CompletionStage|RejectedExecutionHandler)",
             "jdk/internal/(invoke/MhUtil|util/NullableKeyValueHolder)");
@@ -40,7 +42,7 @@ final class JdkPolicy {
             "java/lang/(Object|String|(Abstract)?StringBuilder|StringBuffer|Enum|Record|StackTraceElement)",
             "java/lang/(Boolean|Character.*|Byte|Short|Integer|Long|Float|Double|Number|(Strict)?Math)",
             "java/lang/(Thread\\$State|RuntimePermission|reflect/Modifier)",
-            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|Spliterators.*|HexFormat|Base64.*)",
+            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|HexFormat|Base64.*)",
             "java/util/(Arrays|UUID|regex/.*|zip/CRC32C?|stream/StreamSupport|concurrent/TimeUnit)",
             "java/time/(?!Clock|InstantSource).*",
             "java/math/.*",

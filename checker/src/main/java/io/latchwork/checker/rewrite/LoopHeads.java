@@ -1,5 +1,6 @@
 package io.latchwork.checker.rewrite;
 
+import java.util.OptionalInt;
 import io.latchwork.checker.schedule.Hooks;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -52,13 +53,14 @@ final class LoopHeads {
             AbstractInsnNode label = instructions.get(head);
             hooks.put(
                     label.getNext() instanceof LineNumberNode line ? line : label,
-                    comparable ? compareTurns(frame, liveness.changingAndLiveAt(head), entry) : countTurns());
+                    comparable ? compareTurns(flow, head, liveness.changingAndLiveAt(head), entry) : countTurns());
         });
         hooks.forEach((place, code) -> instructions.insert(place, code.list));
         instructions.insert(entry.list);
     }
 
-    private Code compareTurns(Frame<BasicValue> frame, BitSet locals, Code entry) {
+    private Code compareTurns(ControlFlow flow, int head, BitSet locals, Code entry) {
+ Frame<BasicValue> frame = flow.frame(head);
         int mark = method.maxLocals++;
         entry.op(Opcodes.ACONST_NULL).store(Code.OBJECT, mark);
         int[] slots = locals.stream()
@@ -68,11 +70,14 @@ final class LoopHeads {
         for (int slot : slots) {
             types.add(frame.getLocal(slot).getType());
         }
-        return new Code()
-                .load(Code.OBJECT, mark)
-                .array(types.toArray(Type[]::new), slots)
-                .call(Hooks.class, "loopHead")
-                .store(Code.OBJECT, mark);
+        Code code = new Code().load(Code.OBJECT, mark).array(types.toArray(Type[]::new), slots);
+        for (int i = 0; i < slots.length; i++) {
+            OptionalInt ceiling = types.get(i).equals(Type.INT_TYPE) ? Counters.ceiling(flow, head, slots[i]) : OptionalInt.empty();
+            if (ceiling.isPresent()) {
+                code.constant(i).constant(ceiling.getAsInt()).call(Hooks.class, "capCounter");
+            }
+        }
+        return code.call(Hooks.class, "loopHead").store(Code.OBJECT, mark);
     }
 
     private static Code countTurns() {

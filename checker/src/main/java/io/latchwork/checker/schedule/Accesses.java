@@ -19,7 +19,7 @@ public final class Accesses {
 
     /** Leaves the value read in the real variable too. */
     public static @Nullable Object read(Strand strand, Cell cell, Mode mode) {
-        Mode effective = effective(cell, mode, Mode.ACQUIRE);
+        Mode effective = effective(cell, mode);
         if (effective == Mode.PLAIN) {
             return readPlain(strand, cell);
         }
@@ -28,7 +28,7 @@ public final class Accesses {
 
     /** Leaves it to the caller to write the real variable. */
     static void record(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
-        Mode effective = effective(cell, mode, Mode.RELEASE);
+        Mode effective = effective(cell, mode);
         if (effective != Mode.PLAIN) {
             strand.perform(Request.store("write", cell, effective, value));
         } else if (strand.quietInitializer != null) {
@@ -68,13 +68,13 @@ public final class Accesses {
         }
     }
 
-    /** The JDK's racy reads lean on address dependencies, which RC11 lacks, so they count as acquire. */
-    private static Mode effective(Cell cell, Mode mode, Mode inJdk) {
+    /** The JDK's intended races lean on orderings that hardware has and RC11 lacks, so they count as volatile. */
+    private static Mode effective(Cell cell, Mode mode) {
         CheckedField field = cell.field();
         if (mode != Mode.PLAIN || field == null || !field.isRaceAllowed()) {
             return mode;
         }
-        return field.owner().name().startsWith("java.util.concurrent.") ? inJdk : Mode.OPAQUE;
+        return field.owner().name().startsWith("java.util.concurrent.") ? Mode.VOLATILE : Mode.OPAQUE;
     }
 
     private static @Nullable Object readPlain(Strand strand, Cell cell) {

@@ -124,6 +124,14 @@ public final class Hooks {
         return strand.quietInitializer != null ? null : strand.journal.atLoopHead(previous, Arrays.asList(liveLocals));
     }
 
+    /** Makes the values of a counter from the ceiling on look alike to {@link #loopHead}. */
+    public static Object[] capCounter(Object[] liveLocals, int index, int ceiling) {
+        if ((Integer) liveLocals[index] > ceiling) {
+            liveLocals[index] = ceiling;
+        }
+        return liveLocals;
+    }
+
     public static void loopTurn() {
         Execution execution = Strand.current().execution;
         if (++execution.loopTurns > Execution.MAX_LOOP_TURNS) {

@@ -21,7 +21,11 @@ final class Journal {
             boolean write,
             int handovers) {}
 
-    /** The thread's state at the head of a loop. The loop's method keeps the last one in a local. */
+    /**
+     * The thread's state at the head of a loop. The loop's method keeps the last one in a local.
+     *
+     * @param anchor the mark of the last turn whose number was a power of two, to find cycles of several turns (Brent)
+     */
     private record Mark(
             int position,
             int effects,
@@ -29,7 +33,7 @@ final class Journal {
             int flukes,
             int clockReads,
             int objectsCreated,
-            List<@Nullable Object> locals) {}
+            List<@Nullable Object> locals, int turn, @Nullable Mark anchor) {}
 
     /** A fruitless turn that let go of a lock at entry {@code release} and took it back before {@code end}. */
     private record Interlude(Mark start, int release, int end) {}
@@ -64,7 +68,10 @@ final class Journal {
     /** Takes the mark that this call returned on the loop's previous turn, or null. */
     Object atLoopHead(@Nullable Object previous, List<@Nullable Object> locals) {
         inLoop = true;
-        if (previous instanceof Mark mark && mark.effects == effects && mark.lockHolds == lockHolds) {
+        Mark last = (Mark) previous;
+        Mark anchor = last == null ? null : last.anchor;
+        Mark mark = last != null && anchor != null && sameLocals(anchor.locals, locals) && !sameLocals(last.locals, locals) ? anchor : last;
+        if (mark != null && mark.effects == effects && mark.lockHolds == lockHolds) {
             boolean sameState = sameLocals(mark.locals, locals);
             if (mark.clockReads != clockReads) {
                 // It may be waiting for the time to pass. If no amount of that helps, it is like any other loop.
@@ -75,7 +82,8 @@ final class Journal {
                 waitIfFruitless(mark);
             }
         }
-        return new Mark(entries.size(), effects, lockHolds, flukes, clockReads, strand.objectsCreated, locals);
+        int turns = last == null ? 0 : last.turn;
+        return new Mark(entries.size(), effects, lockHolds, flukes, clockReads, strand.objectsCreated, locals, turns + 1, Integer.bitCount(turns) == 1 ? last : anchor);
     }
 
     /**

@@ -79,7 +79,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         Strand last = lastToMove(execution);
         if (last != null && !isRetracing()) {
             findRacesWithEarlierReads(last);
-            if (isSpinning(last) && isNeedless(last.request().iteration())) {
+            if (depth > 0 && isSpinning(last) && isNeedless(last.request().iteration())) {
                 throw execution.end(new Ending.Redundant());
             }
         }

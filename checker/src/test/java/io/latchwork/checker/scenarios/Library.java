@@ -1,5 +1,6 @@
 package io.latchwork.checker.scenarios;
 
+import java.util.concurrent.CompletableFuture;
 import static io.latchwork.checker.Verdict.FAILED;
 
 import java.util.ArrayDeque;
@@ -301,6 +302,27 @@ final class Library {
             inParallel(increment, increment);
             increment.run();
             return COUNT.get();
+        }
+    }
+
+    @Expect(outcomes = "4")
+    public static class Futures extends Scenario {
+        @Override
+        public Object call() throws Exception {
+            CompletableFuture<int[]> future = new CompletableFuture<>();
+            start(() -> future.complete(new int[] {3}));
+            return future.thenApply(box -> box[0] + 1).get();
+        }
+    }
+
+    @Expect(verdict = FAILED, says = "data race on int[]")
+    public static class StreamsReadLate extends Scenario {
+        @Override
+        public Object call() throws Exception {
+            int[] numbers = {1, 2};
+            IntStream stream = Arrays.stream(numbers);
+            inParallel(() -> numbers[0] = 2, stream::sum);
+            return "";
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.latchwork.checker.scenarios;
 
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import static io.latchwork.checker.Verdict.FAILED;
 import static io.latchwork.checker.Verdict.INCOMPLETE;
 
@@ -352,6 +353,55 @@ final class Loops {
                 sum = sum * 3 | 1;
             }
             return sum;
+        }
+    }
+
+    @Expect(verdict = FAILED, says = "main spins for ever")
+    public static class EmptyLoop extends Scenario {
+        @Override
+        public Object call() {
+            while (true) {}
+        }
+    }
+
+    @Expect(when = "set", outcomes = "2")
+    @Expect(when = "never set", verdict = FAILED, says = "livelock")
+    public static class RoundRobin extends Scenario {
+        public RoundRobin(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() {
+            AtomicIntegerArray slots = new AtomicIntegerArray(3);
+            start(() -> slots.set(2, is("set") ? 1 : 0));
+            int slot = 0;
+            while (slots.get(slot) == 0) {
+                slot = (slot + 1) % 3;
+            }
+            return slot;
+        }
+    }
+
+    @Expect(when = "set", outcomes = {"spun", "slept"})
+    @Expect(when = "never set", verdict = FAILED, says = "livelock")
+    public static class SpinThenSleep extends Scenario {
+        volatile boolean flag;
+
+        public SpinThenSleep(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            start(() -> flag = is("set"));
+            int spins = 0;
+            while (!flag) {
+                if (spins++ > 20) {
+                    Thread.sleep(1L << Math.min(spins, 23));
+                }
+            }
+            return spins > 25 ? "slept" : "spun";
         }
     }
 }

@@ -24,6 +24,11 @@ class ScenariosTest {
     Path directory;
 
     @TestFactory
+    Stream<DynamicTest> bugsOfAQueuedLock() {
+        return testsOf(QueuedLock.class);
+    }
+
+    @TestFactory
     Stream<DynamicTest> textbookPairs() {
         return testsOf(Textbook.class);
     }
