@@ -120,7 +120,7 @@ public class LWLockCheck {
     /** On real threads a write is over in nanoseconds, too soon for anyone to meet it or to queue behind it. */
     public abstract static class SlowSections extends Sections {
         private static final int SPINS = 100;
-        private static final int WRITES_FOR_A_SLEEP = 50;
+        private static final int WRITES_FOR_A_SLEEP = 100;
 
         SlowSections(Policy policy) {
             super(policy, Parker.system());

@@ -102,7 +102,7 @@ public final class Model {
             Checker checker = Checker.of(scenario)
                     .arguments(arguments.toArray(String[]::new))
                     .budget(Duration.ofMinutes(Settings.bound(3, 30)))
-                    .saveIn(Settings.checkout().resolve("target/counter-examples"));
+                    .saveIn(Settings.sources().resolve("target/counter-examples"));
             Result result = passed(bound.apply(options.apply(checker)).explore());
             missed.removeIf(goal -> result.outcomes().stream().anyMatch(outcome -> outcome.contains(goal)));
             results.add(result);

@@ -26,9 +26,7 @@ public record LibraryCopy(Build build, Scratch scratch) {
 
     /** Applies a patch that touches these files. Throws, with the reason, if it does not apply or compile. */
     public Build patched(Path patch, List<String> touched) throws IOException, InterruptedException {
-        Build copy = newBuild();
-        copySources(build.checkout(), copy);
-        copy(build.library(), copy.library());
+        Build copy = copyOfCheckout();
         try {
             new Git(copy.sources(), scratch).run("apply", patch.toString());
         } catch (Git.Refusal e) {
@@ -61,14 +59,20 @@ public record LibraryCopy(Build build, Scratch scratch) {
 
     /** Replaces some classes, which are given by their internal names. */
     public Build withClasses(Map<String, byte[]> classes) throws IOException {
-        Path library = scratch.newFolder();
-        copy(build.library(), library);
+        Build copy = copyOfCheckout();
         scratch.write(() -> {
             for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
-                Files.write(library.resolve(entry.getKey() + ".class"), entry.getValue());
+                Files.write(copy.library().resolve(entry.getKey() + ".class"), entry.getValue());
             }
         });
-        return new Build(build.checkout(), build.sources(), library);
+        return copy;
+    }
+
+    private Build copyOfCheckout() throws IOException {
+        Build copy = newBuild();
+        copySources(build.checkout(), copy);
+        copy(build.library(), copy.library());
+        return copy;
     }
 
     private Build newBuild() throws IOException {

@@ -29,9 +29,10 @@ public record Result(
         return new Result(key, harness, name, newVerdict, newBounds, newSeconds, detail, trace, repeat);
     }
 
-    /** Drops the command, for a result that it would not bring back. */
+    /** Drops the commands that would repeat it, for a result of a scratch build that will be gone. */
     public Result withoutRepeat() {
-        return new Result(key, harness, name, verdict, bounds, seconds, detail, trace, null);
+        String rest = detail == null ? null : detail.replaceAll("\n+.*\\./latchwork replay .*", "");
+        return new Result(key, harness, name, verdict, bounds, seconds, rest, trace, null);
     }
 
     /** Returns the words that tell this check from every other. */
