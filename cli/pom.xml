@@ -12,6 +12,10 @@
   <name>Latchwork command</name>
   <description>The latchwork command: runs the harnesses, reads their results and reports.</description>
 
+  <properties>
+    <jacoco.version>0.8.14</jacoco.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.latchwork</groupId>
@@ -25,6 +29,23 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>${jacoco.version}</version>
+      <!-- ASM comes with the checker, in a later version. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>${jacoco.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,12 +1,25 @@
 package io.latchwork.cli;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The algorithms. A key is also the name of its package in every module. */
-enum Key {
+public enum Key {
     LWLOCK,
     WAITUNTILFREE,
     GROUPCOMMIT;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<Harness> leftToItsParts;
+
+    /** A key that only puts others together names the harnesses that check its parts alone. */
+    Key(Harness... leftToItsParts) {
+        this.leftToItsParts = List.of(leftToItsParts);
+    }
+
+    public boolean isCheckedBy(Harness harness) {
+        return !leftToItsParts.contains(harness);
+    }
 
     @Override
     public String toString() {

@@ -6,6 +6,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import io.latchwork.jcstress.Cast;
 import io.latchwork.lwlock.LWLock.Policy;
 import java.time.Duration;
+import java.lang.invoke.VarHandle;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -68,6 +69,9 @@ public final class LWLockRaces {
             r.r1 = cast.play(() -> {
                 lock.lockExclusive();
                 x = 1;
+                // Two stores in a row become visible together, and a reader that got in would find nothing wrong.
+                VarHandle.fullFence();
+                Thread.onSpinWait();
                 y = 1;
                 lock.downgrade();
                 lock.unlockShared();
