@@ -106,6 +106,9 @@ final class ScAxiom {
         if (sb(a, b) || (a.isAtLocationOf(b) && hb(a, b)) || (b.writes && eco(a, b))) {
             return true; // into a write, eco is mo ∪ rb
         }
+        if (b.source == a && a.mode.sc && b.mode.sc) {
+            return true; // hb|loc has this already, but for the SYNC modes, which need not synchronize
+        }
         Event before = b.previousElsewhere;
         if (before == null || !hb(a, before)) {
             return false;

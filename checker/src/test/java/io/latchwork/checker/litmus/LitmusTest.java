@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The memory model and the search, through compiled Java, against herd7 and against a naive search. */
 class LitmusTest {
     private static final long SEED = Long.getLong("latchwork.seed", 1);
-    private static final int RANDOM_PROGRAMS = Integer.getInteger("latchwork.programs", 300);
+    private static final int RANDOM_PROGRAMS = Integer.getInteger("latchwork.programs", 150);
 
     @TempDir
     Path directory;

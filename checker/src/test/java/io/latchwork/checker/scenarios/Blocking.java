@@ -413,4 +413,19 @@ final class Blocking {
             return count;
         }
     }
+
+    @Expect(outcomes = {"got it", "announced"})
+    public static class FailedTryIsInTheOrderOfVolatiles extends Scenario {
+        volatile boolean announced;
+
+        @Override
+        public Object call() {
+            ReentrantLock lock = new ReentrantLock();
+            start(() -> {
+                announced = true;
+                lock.tryLock();
+            });
+            return lock.tryLock() ? "got it" : announced ? "announced" : "held by nobody";
+        }
+    }
 }

@@ -357,31 +357,21 @@ final class Language {
         int field;
 
         Object attempt() throws Exception {
-            if (is("exit")) {
-                System.exit(0);
-            }
-            return is("random")
-                    ? Math.random()
-                    : is("unseeded")
-                            ? new Random()
-                            : is("thread-local random")
-                                    ? ThreadLocalRandom.current()
-                                    : is("file")
-                                            ? Files.exists(Path.of("x"))
-                                            : is("reflection")
-                                                    ? Unsupported.class
-                                                            .getDeclaredField("field")
-                                                            .get(this)
-                                                    : is("parallel")
-                                                            ? IntStream.range(0, 9)
-                                                                    .parallel()
-                                                                    .sum()
-                                                            : is("pool")
-                                                                    ? CompletableFuture.supplyAsync(() -> 1)
-                                                                            .get()
-                                                                    : is("queue length")
-                                                                            ? new ReentrantLock().getQueueLength()
-                                                                            : "fine";
+            return switch (variant) {
+                case "random" -> Math.random();
+                case "unseeded" -> new Random();
+                case "thread-local random" -> ThreadLocalRandom.current();
+                case "file" -> Files.exists(Path.of("x"));
+                case "reflection" -> Unsupported.class.getDeclaredField("field").get(this);
+                case "parallel" -> IntStream.range(0, 9).parallel().sum();
+                case "pool" -> CompletableFuture.supplyAsync(() -> 1).get();
+                case "queue length" -> new ReentrantLock().getQueueLength();
+                case "exit" -> {
+                    System.exit(0);
+                    yield "gone";
+                }
+                default -> "fine";
+            };
         }
 
         public Unsupported(String... variant) {

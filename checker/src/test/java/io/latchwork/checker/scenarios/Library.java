@@ -30,7 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
@@ -283,9 +283,7 @@ final class Library {
         @Override
         public Object call() throws Exception {
             ExecutorService pool = Executors.newFixedThreadPool(1);
-            Future<Integer> result = pool.submit(() -> 7);
-            pool.shutdown();
-            return result.get();
+            int result = pool.submit(() -> 7).get(); pool.shutdown(); return result;
         }
     }
 

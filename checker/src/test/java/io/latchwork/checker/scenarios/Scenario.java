@@ -12,7 +12,7 @@ abstract class Scenario implements Callable<Object> {
         void run() throws Exception;
     }
 
-    private final String variant;
+    final String variant;
 
     Scenario(String... arguments) {
         variant = arguments.length == 0 ? "" : arguments[0];

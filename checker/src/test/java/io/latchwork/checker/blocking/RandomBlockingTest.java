@@ -1,0 +1,78 @@
+package io.latchwork.checker.blocking;
+
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.latchwork.checker.Checker;
+import io.latchwork.checker.Result;
+import io.latchwork.checker.Verdict;
+import java.nio.file.Path;
+
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Both searches against a naive one, on random programs that spin, lock, park, wait and interrupt. */
+class RandomBlockingTest {
+    private static final long SEED = Long.getLong("latchwork.seed", 1);
+    private static final int PROGRAMS = Integer.getInteger("latchwork.programs", 150);
+
+    @Test
+    void sameOutcomesAndSameHangs(@TempDir Path directory) {
+        Random random = new Random(SEED);
+        int hangs = 0;
+        for (int i = 0; i < PROGRAMS; i++) {
+            String[] program = randomProgram(random);
+            Interleavings all = new Interleavings(Interleavings.UNBOUNDED, program);
+            hangs += all.canHang ? 1 : 0;
+            Checker checker = Checker.of(RealThreads.class).arguments(program).spuriousWakeUps(0).saveIn(directory);
+            assertBetween(all, checker.explore(), all);
+            int bound = i % 3;
+            assertBetween(new Interleavings(bound, program), checker.preemptions(bound).explore(), all);
+        }
+        assertTrue(hangs > PROGRAMS / 10 && hangs < PROGRAMS * 2 / 3, hangs + " programs can hang");
+    }
+
+    private static void assertBetween(Interleavings least, Result result, Interleavings most) {
+        String which = "seed " + SEED + ": " + result + " " + result.outcomes();
+        if (result.verdict() == Verdict.FAILED) {
+            assertTrue(most.canHang && result.reason().endsWith("can never go on"), which);
+        } else {
+            assertTrue(result.verdict().passed() && !least.canHang, which);
+            assertTrue(result.outcomes().containsAll(least.outcomes), which + " lacks some of " + least.outcomes);
+            assertTrue(most.outcomes.containsAll(result.outcomes()), which + " exceeds " + most.outcomes);
+        }
+    }
+
+    private static String[] randomProgram(Random random) {
+        String[] threads = new String[2 + random.nextInt(2)];
+        for (int self = 0; self < threads.length; self++) {
+            threads[self] = "";
+            for (int left = 1 + random.nextInt(5 - threads.length); left > 0; left--) {
+                threads[self] += randomSteps(random, self, false);
+            }
+        }
+        return threads;
+    }
+
+    /** The first thread tends to wait, and the others to wake. */
+    private static String randomSteps(Random random, int self, boolean locked) {
+        int variable = random.nextInt(4) / 3;
+        int other = self == 0 ? 0 : random.nextInt(self);
+        boolean waits = random.nextInt(self == 0 ? 2 : 8) == 0;
+        String set = Operation.SET.on(variable);
+        return switch (random.nextInt(12)) {
+            case 0 -> (random.nextBoolean() ? Operation.SET : Operation.CLEAR).on(variable);
+            case 1 -> Operation.GET.on(variable);
+            case 2 -> Operation.ADD.on(variable);
+            case 3 -> waits ? Operation.SPIN_UNTIL_SET.on(variable) : set;
+            case 4 -> locked ? set : Operation.TEST_AND_SET_LOCK.on(0) + randomSteps(random, self, true) + Operation.TEST_AND_SET_UNLOCK.on(0);
+            case 5 -> locked ? set : Operation.LOCK.on(0) + randomSteps(random, self, true) + Operation.UNLOCK.on(0);
+            case 6 -> (locked || random.nextBoolean() ? Operation.TRY_ACQUIRE : Operation.TRY_LOCK).on(0);
+            case 7 -> (random.nextBoolean() ? Operation.ACQUIRE : Operation.RELEASE).on(0);
+            case 8, 9 -> waits ? Operation.PARK_UNTIL_SET.on(variable) : set + Operation.UNPARK.on(other);
+            case 10 -> waits ? Operation.WAIT_UNTIL_SET.on(variable) : set + Operation.NOTIFY.on(0);
+            default -> Operation.INTERRUPT.on(other);
+        };
+    }
+}
