@@ -41,12 +41,17 @@ public final class ReplayFile {
     private final Map<Key, List<String>> values = new LinkedHashMap<>();
 
     public ReplayFile add(Key key, Iterable<?> items) {
-        items.forEach(item -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(item.toString()));
+        items.forEach(
+                item -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(item.toString()));
         return this;
     }
 
     public ReplayFile addMoves(List<Move> moves) {
-        return add(Key.MOVE, moves.stream().map(m -> m.thread() + " " + m.option() + " " + m.signature()).toList());
+        return add(
+                Key.MOVE,
+                moves.stream()
+                        .map(m -> m.thread() + " " + m.option() + " " + m.signature())
+                        .toList());
     }
 
     public List<String> all(Key key) {
@@ -77,7 +82,7 @@ public final class ReplayFile {
     /** Writes it under a name made of the scenario's and the checksum, so that no other failure overwrites it. */
     public Path saveIn(Path directory, CounterExample story) throws IOException {
         List<String> lines = new ArrayList<>(List.of(MAGIC + VERSION));
-        values.forEach((key, items) -> items.forEach(item -> lines.add(key + " " + escape(item))));
+        values.forEach((key, items) -> items.forEach(item -> lines.add((key + " " + escape(item)).strip())));
         String checksum = checksum(lines);
         lines.add(CHECKSUM + checksum);
         story.toString().lines().forEach(line -> lines.add(("# " + line).strip()));
@@ -95,7 +100,8 @@ public final class ReplayFile {
         }
         String version = lines.get(0).substring(MAGIC.length());
         if (!version.equals(VERSION)) {
-            throw new IllegalArgumentException("it has format " + version + ", and this checker reads format " + VERSION);
+            throw new IllegalArgumentException(
+                    "it has format " + version + ", and this checker reads format " + VERSION);
         }
         int last = lines.size() - 1;
         if (!lines.get(last).equals(CHECKSUM + checksum(lines.subList(0, last)))) {
@@ -114,8 +120,7 @@ public final class ReplayFile {
             if (Files.size(file) > MAX_BYTES || !Files.isRegularFile(file)) {
                 return List.of();
             }
-            return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                    .lines()
+            return decode(Files.readAllBytes(file)).lines().map(String::strip)
                     .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                     .toList();
         } catch (NoSuchFileException e) {
@@ -125,12 +130,21 @@ public final class ReplayFile {
         }
     }
 
+    /** Takes the file as an editor or a shell on Windows may have saved it, too. */
+    private static String decode(byte[] bytes) {
+        boolean wide = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] & bytes[1]) == (byte) 0xFE;
+        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
     /** Escapes only what must be, to leave the file readable. */
     private static String escape(String value) {
         StringBuilder escaped = new StringBuilder();
-        value.chars().forEach(c -> escaped.append(c < ' ' || c == '%' || c == '+'
-                ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
-                : String.valueOf((char) c)));
+        value.chars()
+                .forEach(c -> escaped.append(
+                        c < ' ' || (Character.isWhitespace(c) && !value.equals(value.strip())) || c == '%' || c == '+'
+                                ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
+                                : String.valueOf((char) c)));
         return escaped.toString();
     }
 

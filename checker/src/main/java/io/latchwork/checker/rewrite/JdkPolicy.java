@@ -20,7 +20,9 @@ final class JdkPolicy {
             "java/lang/Thread$UncaughtExceptionHandler",
             "java/lang/ThreadLocal",
             "java/util/concurrent/CountDownLatch",
-            "java/util/concurrent/Semaphore",
+            "java/util/concurrent/ForkJoinPool",
+"java/util/concurrent/ForkJoinTask",
+"java/util/concurrent/Semaphore",
             "java/util/concurrent/ThreadFactory",
             "java/util/concurrent/locks/LockSupport",
             "java/util/concurrent/locks/ReentrantLock");
@@ -28,7 +30,7 @@ final class JdkPolicy {
     private static final Pattern COPIED = any(
             "java/util/Abstract(Collection|List|Map|Queue|SequentialList|Set)",
             "java/util/(Array(Deque|List|s)|BitSet|Collections|Dictionary|Enum(Map|Set)|Hashtable|IdentityHashMap)",
-            "java/util/((Linked)?Hash(Map|Set)|LinkedList|PriorityQueue|Random|Stack|Tree(Map|Set)|Vector)",
+            "java/util/((Linked)?Hash(Map|Set)|LinkedList|PriorityQueue|Random|Spliterators|Stack|Tree(Map|Set)|Vector)",
             "java/util/stream/Collectors",
             "java/util/concurrent/(CompletionStage|RejectedExecutionHandler)",
             "jdk/internal/(invoke/MhUtil|util/NullableKeyValueHolder)");
@@ -40,7 +42,7 @@ final class JdkPolicy {
             "java/lang/(Object|String|(Abstract)?StringBuilder|StringBuffer|Enum|Record|StackTraceElement)",
             "java/lang/(Boolean|Character.*|Byte|Short|Integer|Long|Float|Double|Number|(Strict)?Math)",
             "java/lang/(Thread\\$State|RuntimePermission|reflect/Modifier)",
-            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|Spliterators.*|HexFormat|Base64.*)",
+            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|HexFormat|Base64.*)",
             "java/util/(Arrays|UUID|regex/.*|zip/CRC32C?|stream/StreamSupport|concurrent/TimeUnit)",
             "java/time/(?!Clock|InstantSource).*",
             "java/math/.*",
@@ -62,8 +64,8 @@ final class JdkPolicy {
             "java/lang/invoke/MethodHandles\\$Lookup\\.(lookupClass|ensureInitialized)",
             "java/io/PrintStream\\.(print.*|format|append|flush)");
 
-    private static final Pattern NOT_REPEATABLE = any(
-            ".*\\.(random|randomUUID|now|parallel.*)", "java/util/random/.*\\.(of|getDefault)");
+    private static final Pattern NOT_REPEATABLE =
+            any(".*\\.(random|randomUUID|now|parallel.*)", "java/util/random/.*\\.(of|getDefault)");
 
     /** These use the JVM's internals on their arrays, or nothing but locals, so the real ones are called. */
     private static final Pattern REAL_IN_ARRAYS = any("equals|hashCode|mismatch|compare.*|deep.*|parallel.*|toString");
@@ -102,7 +104,8 @@ final class JdkPolicy {
         return !NOT_REPEATABLE.matcher(call).matches()
                 && (HARMLESS_CLASSES.matcher(owner).matches()
                         || HARMLESS_METHODS.matcher(call).matches()
-                        || (ownerIsInterface && HARMLESS_INTERFACES.matcher(owner).matches()));
+                        || (ownerIsInterface
+                                && HARMLESS_INTERFACES.matcher(owner).matches()));
     }
 
     /** Whether a method of a copied class is to be called on the real class instead. */
