@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Departures from PostgreSQL.</b> One atomic word replaces the backend's mutex. Waiting for oneself is refused.
  *
  * @param <O> a backend, as the shared table knows it
- * @hidden
  */
 @SuppressWarnings("exports") // no other module can make one
 public final class LazyVxidLocks<O> {

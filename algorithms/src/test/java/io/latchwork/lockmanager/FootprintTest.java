@@ -14,25 +14,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
-import org.openjdk.jol.info.GraphLayout;
 import org.openjdk.jol.vm.VM;
 
 /** How much memory a lock manager keeps, and where a backend writes. */
 class FootprintTest {
     private static final int TWO_CACHE_LINES = 128;
 
-    private final LockManager<Integer> locks = LockManager.<Integer>builder().build();
-    private final Backend<Integer> backend = locks.connect("b1");
+    private record Key(int id) {}
+
+    private final LockManager<Key> locks = LockManager.<Key>builder().build();
+    private final Backend<Key> backend = locks.connect("b1");
 
     @Test
-    void tenMillionKeysLeaveNothing() {
-        Backend<Integer> other = locks.connect("b2");
-        long before = GraphLayout.parseInstance(locks, backend, other).totalSize();
+    void tenMillionKeysLeaveNothing() throws Exception {
+        Backend<Key> other = locks.connect("b2");
+        long before = wordsKept(backend, other);
         LockMode[] modes = LockMode.values();
         for (int key = 0; key < 10_000_000; key++) {
-            assertTrue(backend.tryLock(key, modes[key % modes.length]));
+            assertTrue(backend.tryLock(new Key(key), modes[key % modes.length]));
             if (key % 64 < modes.length) {
-                other.tryLock(key, LockMode.SHARE);
+                other.tryLock(new Key(key), LockMode.SHARE);
             }
             // The first transaction is large, so that every table has to shrink again.
             if (key >= 200_000 && key % 10 == 9) {
@@ -41,9 +42,8 @@ class FootprintTest {
             }
         }
         assertEquals(List.of(), locks.status());
-        GraphLayout after = GraphLayout.parseInstance(locks, backend, other);
-        assertFalse(after.getClasses().contains(Integer.class), "a released key is kept alive");
-        assertTrue(after.totalSize() - before < 100_000, after.toFootprint());
+        long growth = wordsKept(backend, other) - before;
+        assertTrue(growth < 20_000, growth + " more fields and elements");
     }
 
     /** Wherever the collector puts two backends, then, what they write is on different lines. */
@@ -59,8 +59,8 @@ class FootprintTest {
             if (key % 16 == 0) {
                 backend.unlockAll();
             }
-            backend.lock(key, LockMode.ROW_EXCLUSIVE);
-            backend.lock(key, LockMode.ROW_EXCLUSIVE);
+            backend.lock(new Key(key), LockMode.ROW_EXCLUSIVE);
+            backend.lock(new Key(key), LockMode.ROW_EXCLUSIVE);
         }
         record(backend, busy);
         record(backend.begin(), busy);
@@ -71,7 +71,9 @@ class FootprintTest {
             for (int i = 0; i < now.size(); i++) {
                 if (!Objects.equals(now.get(i), idle.get(object).get(i))) {
                     assertTrue(object.getClass().isArray(), "a field of " + object.getClass() + " was written");
-                    String type = object instanceof Object[] ? "java.lang.Object" : object.getClass().getComponentType().getName();
+                    String type = object instanceof Object[]
+                            ? "java.lang.Object"
+                            : object.getClass().getComponentType().getName();
                     int scale = VM.current().arrayIndexScale(type);
                     long offset = VM.current().arrayBaseOffset(type) + (long) i * scale;
                     assertTrue(offset >= TWO_CACHE_LINES, type + "[" + i + "]");
@@ -81,6 +83,13 @@ class FootprintTest {
             writtenObjects += now.equals(idle.get(object)) ? 0 : 1;
         }
         assertEquals(5, writtenObjects, "the slots' words and keys, the rows and their keys, and the VXID");
+    }
+
+    private static long wordsKept(Object... roots) throws IllegalAccessException {
+        Map<Object, List<Object>> contents = new IdentityHashMap<>();
+        record(roots, contents);
+        assertFalse(contents.keySet().stream().anyMatch(Key.class::isInstance), "a released key is kept alive");
+        return contents.values().stream().mapToLong(List::size).sum();
     }
 
     /** Notes the fields or elements of the library's objects and arrays that can be reached from here. */
@@ -93,8 +102,9 @@ class FootprintTest {
             for (int i = 0; i < Array.getLength(object); i++) {
                 values.add(Array.get(object, i));
             }
-        } else if (object.getClass().getName().startsWith("io.latchwork.")) {
-            for (Field field : object.getClass().getDeclaredFields()) {
+        }
+        for (Class<?> type = object.getClass(); type.getName().startsWith("io."); type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {
                     field.setAccessible(true);
                     values.add(field.get(object));

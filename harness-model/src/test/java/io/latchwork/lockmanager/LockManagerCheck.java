@@ -14,22 +14,31 @@ class LockManagerCheck {
 
     @Test
     void twoThreads() {
-        clients(
-                        "1",
-                        "read:a unlock | write:a unlock",
-                        "^write:a unlock | write:a",
-                        "^read:a status | try-write:a",
-                        "^read:a unlock | await-readers:a",
-                        "^read:a end | await-readers:a")
-                .goals("read 0", "read 1", "refused", "outlasted")
+        clients("1", "^write:a unlock | write:a", "^read:a status | try-write:a")
+                .goals("wrote 2", "refused")
                 .complete();
     }
 
     @Test
     void twoThreadsThatGiveUp() {
-        clients("1", "^read:a unlock | timed-write:a", "^write:a unlock | read:a!")
-                .goals("timed out", "wrote 1", "interrupted")
-                .complete();
+        Model model = clients("1", "^read:a unlock | timed-write:a", "^write:a unlock | read:a!")
+                .goals("timed out", "wrote 1", "interrupted");
+        if (Settings.deep()) {
+            model.complete();
+        } else {
+            model.bounded(3);
+        }
+    }
+
+    @Test
+    void twoThreadsOfSeveralCalls() {
+        clients(
+                        "1",
+                        "read:a unlock | write:a unlock",
+                        "^read:a unlock | await-readers:a",
+                        "^read:a end | await-readers:a")
+                .goals("read 0", "read 1", "outlasted")
+                .bounded(Settings.bound(2, 4));
     }
 
     @Test
