@@ -34,13 +34,12 @@ class EveryKeyTest {
     void hasChecksInEveryHarnessThatItDoesNotLeaveToItsParts(Key key) throws IOException {
         for (Harness harness : Harness.values()) {
             String tests = harness.module + "/src/test/java/io/latchwork/" + key;
-            boolean found =
-                    switch (harness) {
-                        case SPIN -> holds("specs/src/main/promela/" + key, "checks.json", "\"name\"");
-                        case PROPERTIES -> holds(tests, "Check.java", "@Property");
-                        case LINCHECK, MODEL -> holds(tests, "Check.java", "@Test");
-                        case JCSTRESS -> holds(tests, ".java", "@JCStressTest");
-                    };
+            boolean found = switch (harness) {
+                case SPIN -> holds("specs/src/main/promela/" + key, "checks.json", "\"name\"");
+                case PROPERTIES -> holds(tests, "Check.java", "@Property");
+                case LINCHECK, MODEL -> holds(tests, "Check.java", "@Test");
+                case JCSTRESS -> holds(tests, ".java", "@JCStressTest");
+            };
             assertEquals(key.isCheckedBy(harness), found, "whether " + key + " has " + harness + " checks");
         }
     }

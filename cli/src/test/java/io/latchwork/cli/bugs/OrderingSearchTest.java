@@ -26,7 +26,8 @@ class OrderingSearchTest {
 
     /** 1a fails at once, 2b only in the slow check, 3a and 4a only together, and 5b never finishes. */
     private static Result pretend(List<Weakening> group, List<String> checks) {
-        assertEquals(group.size(), group.stream().map(Weakening::access).distinct().count());
+        assertEquals(
+                group.size(), group.stream().map(Weakening::access).distinct().count());
         List<String> names = group.stream().map(OrderingSearchTest::name).toList();
         if (names.contains("1a") || names.containsAll(List.of("3a", "4a"))) {
             return result("quick", Verdict.FAILED, 0);
@@ -56,15 +57,24 @@ class OrderingSearchTest {
                 .settle(weakenings);
 
         assertEquals(weakenings.size(), sites.size());
-        assertEquals(3, OrderingsReport.of(new ArrayList<>(sites.values()), baseline, List.of()).exitStatus());
+        assertEquals(
+                3,
+                OrderingsReport.of(new ArrayList<>(sites.values()), baseline, List.of())
+                        .exitStatus());
         assertEquals(Site.Status.INCOMPLETE, sites.remove("5b").status());
-        assertEquals(0, OrderingsReport.of(new ArrayList<>(sites.values()), baseline, List.of()).exitStatus());
+        assertEquals(
+                0,
+                OrderingsReport.of(new ArrayList<>(sites.values()), baseline, List.of())
+                        .exitStatus());
         sites.values().removeIf(site -> site.status() == Site.Status.NOT_SHOWN);
         assertEquals(List.of("1a", "2b"), List.copyOf(sites.keySet()));
     }
 
     @Test
     void aKeyThatFailsWithNothingWeakenedIsNoPass() {
-        assertEquals(1, OrderingsReport.of(List.of(), List.of(result("a", Verdict.FAILED, 1)), List.of()).exitStatus());
+        assertEquals(
+                1,
+                OrderingsReport.of(List.of(), List.of(result("a", Verdict.FAILED, 1)), List.of())
+                        .exitStatus());
     }
 }

@@ -87,8 +87,9 @@ class WeakenerTest {
 
     @Test
     void aWeakeningChangesOneAccessAndNothingThatOneThreadCanSee() throws Exception {
-        for (Weakening weakening :
-                accesses.stream().flatMap(access -> Weakening.of(access).stream()).toList()) {
+        for (Weakening weakening : accesses.stream()
+                .flatMap(access -> Weakening.of(access).stream())
+                .toList()) {
             List<Access> after = weakenAndRun(List.of(weakening));
             List<String> expected = new ArrayList<>();
             for (Access access : accesses) {
@@ -116,9 +117,13 @@ class WeakenerTest {
     }
 
     private List<Access> weakenAndRun(List<Weakening> weakenings) throws Exception {
-        Files.write(folder.resolve(NAME + ".class"), Weakener.apply(weakenings, classes).get(NAME));
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
-            Object sample = loader.loadClass("io.latchwork.Sample").getConstructor().newInstance();
+        Files.write(
+                folder.resolve(NAME + ".class"),
+                Weakener.apply(weakenings, classes).get(NAME));
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
+            Object sample =
+                    loader.loadClass("io.latchwork.Sample").getConstructor().newInstance();
             assertEquals(RESULT, ((Callable<?>) sample).call(), weakenings.toString());
         }
         return Access.in(NAME, new Classes(folder));

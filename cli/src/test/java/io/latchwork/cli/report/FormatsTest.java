@@ -34,7 +34,8 @@ class FormatsTest {
         }
         Trace trace = new Trace(List.of(AWKWARD), List.of(new Step(0, AWKWARD, AWKWARD, AWKWARD, null)));
         report.add(new Finding(Tone.BAD, AWKWARD, AWKWARD, AWKWARD, trace, AWKWARD));
-        report.add(new Matrix(AWKWARD, List.of(AWKWARD), List.of(List.of(new Cell(AWKWARD + "\n" + AWKWARD, Tone.BAD)))));
+        report.add(
+                new Matrix(AWKWARD, List.of(AWKWARD), List.of(List.of(new Cell(AWKWARD + "\n" + AWKWARD, Tone.BAD)))));
         report.add(new Notes(AWKWARD, Tone.WARNING, List.of(AWKWARD)));
         report.add(new Chart(AWKWARD, List.of(new Bar(AWKWARD, 2, 1, 3, Tone.GOOD))));
         report.conclude(AWKWARD);

@@ -72,7 +72,9 @@ class ChangeTest extends InScratch {
         for (String folder : List.of("work tree", "clone")) {
             Change change = since(null, checkout.resolveSibling(folder));
             assertEquals(fork, change.base());
-            assertEquals(List.of(EDITED), change.files().stream().map(ChangedFile::path).toList());
+            assertEquals(
+                    List.of(EDITED),
+                    change.files().stream().map(ChangedFile::path).toList());
         }
     }
 

@@ -40,7 +40,9 @@ class ImpactTest {
     }
 
     private static List<String> jobs(Impact impact) {
-        return impact.jobs().stream().map(job -> job.key() + " " + job.harness()).toList();
+        return impact.jobs().stream()
+                .map(job -> job.key() + " " + job.harness())
+                .toList();
     }
 
     @Test
@@ -57,7 +59,9 @@ class ImpactTest {
                         "groupcommit model",
                         "groupcommit properties"),
                 jobs(impact));
-        assertEquals(List.of(Key.WAITUNTILFREE, Key.GROUPCOMMIT), of(LIBRARY + "lwlock/A.java").dependents());
+        assertEquals(
+                List.of(Key.WAITUNTILFREE, Key.GROUPCOMMIT),
+                of(LIBRARY + "lwlock/A.java").dependents());
     }
 
     @Test

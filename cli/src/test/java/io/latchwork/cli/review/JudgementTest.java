@@ -36,6 +36,9 @@ class JudgementTest {
         List<Result> results = onBase == null
                 ? List.of()
                 : List.of(new Result("lwlock", "model", "a", onBase, "bounds", 0, null, null, null));
-        assertEquals(origin, Failure.of(new Job(Harness.MODEL, "lwlock", List.of("a"), false, 1), results).origin());
+        assertEquals(
+                origin,
+                Failure.of(new Job(Harness.MODEL, "lwlock", List.of("a"), false, 1), results)
+                        .origin());
     }
 }

@@ -81,7 +81,8 @@ class WarningsTest extends InScratch {
 
     private List<String> ofCode(String from, String to) throws Exception {
         String after = CODE.replace(from, to);
-        return messages(new AccessWarnings(compile(CODE), compile(after)).in(edit(Classes.sourceOf(NAME), CODE, after)));
+        return messages(
+                new AccessWarnings(compile(CODE), compile(after)).in(edit(Classes.sourceOf(NAME), CODE, after)));
     }
 
     @Test
@@ -101,7 +102,8 @@ class WarningsTest extends InScratch {
         assertEquals(one, ofChecks("assertTrue(safe);", ""));
         assertEquals(one, ofChecks("\"read | write\"", ""));
         assertEquals(
-                List.of("removes the known bug a.patch"), ofChecks(edit("algorithms/known-bugs/lwlock/a.patch", "", "")));
+                List.of("removes the known bug a.patch"),
+                ofChecks(edit("algorithms/known-bugs/lwlock/a.patch", "", "")));
     }
 
     @Test
@@ -142,7 +144,9 @@ class WarningsTest extends InScratch {
         assertEquals(List.of(prefix + "13, 14"), messages(coverage.warnings()));
 
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        new JobRunner(coverage.watching(job -> List.of(java, "-cp", folder.toString(), "io.latchwork.lwlock.A")), scratch)
+        new JobRunner(
+                        coverage.watching(job -> List.of(java, "-cp", folder.toString(), "io.latchwork.lwlock.A")),
+                        scratch)
                 .run(new Job(Harness.PROPERTIES, "lwlock", List.of(), false, 1), Duration.ofMinutes(1), result -> {});
         assertEquals(List.of(prefix + "14"), messages(coverage.warnings()));
     }
