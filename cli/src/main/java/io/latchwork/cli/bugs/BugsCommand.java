@@ -131,7 +131,7 @@ public final class BugsCommand implements Callable<Integer> {
         PrintWriter progress = spec.commandLine().getErr();
         progress.println(bug.key() + ": " + bug.name());
         try {
-            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()), copies.scratch());
+            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()).briefly(), copies.scratch());
             Hunter hunter = new Hunter(bug, runner, deadline, progress);
             return common.deep ? hunter.underEach(harnesses) : hunter.untilCaught(harnesses);
         } catch (IOException e) {

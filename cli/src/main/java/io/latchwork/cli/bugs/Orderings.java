@@ -9,6 +9,7 @@ import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.library.Weakener;
 import io.latchwork.cli.library.Weakening;
 import io.latchwork.cli.report.Report;
+import io.latchwork.cli.run.Build;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +61,10 @@ final class Orderings {
                 search(key, new Job(Harness.MODEL, key.toString(), List.of(), deep, Settings.DEFAULT_SEED), open);
             }
         }
+        // The compiler copies a finally block, and one line of source need not be listed twice.
+        Set<String> listed = new HashSet<>();
         List<Site> sorted = sites.values().stream()
+                .filter(site -> listed.add(site.file() + site.name() + site.status()))
                 .sorted(Comparator.comparing(Site::file)
                         .thenComparingInt(Site::line)
                         .thenComparing(Site::name))
@@ -91,16 +96,16 @@ final class Orderings {
                 60 + (long) (10 * baseline.stream().mapToDouble(Result::seconds).sum()));
         new OrderingSearch(
                         baseline,
-                        (group, checks) -> trial(group, job.only(checks), limit),
+                        (group, checks) -> trial(group, job.only(checks), checks.size() < baseline.size(), limit),
                         (weakening, result) -> note(weakening, Site.of(key, weakening, result)))
                 .settle(weakenings);
     }
 
-    private @Nullable Result trial(List<Weakening> group, Job job, Duration limit)
+    private @Nullable Result trial(List<Weakening> group, Job job, boolean brief, Duration limit)
             throws IOException, InterruptedException {
-        JobRunner runner = new JobRunner(
-                deadline.hasPassed() ? copies.build() : copies.withClasses(Weakener.apply(group, classes)),
-                copies.scratch());
+        // Past the deadline nothing is started, so nothing need be built.
+        Build build = deadline.hasPassed() ? copies.build() : copies.withClasses(Weakener.apply(group, classes));
+        JobRunner runner = new JobRunner(brief ? build.briefly() : build, copies.scratch());
         List<Result> results = runner.runUntilFailure(job, deadline.atMost(limit), result -> {})
                 .results();
         Verdict worst = Result.worst(results);

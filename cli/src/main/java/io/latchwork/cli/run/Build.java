@@ -1,5 +1,6 @@
 package io.latchwork.cli.run;
 
+import io.latchwork.cli.Harness;
 import io.latchwork.kit.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +52,20 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
 
     @Override
     public List<String> command(Job job) throws IOException {
-        return java(job.harness().module, job.harness().mainClass, job.deep(), job.seed());
+        boolean onlyStartsATool = job.harness() == Harness.SPIN || job.harness() == Harness.JCSTRESS;
+        return command(job, onlyStartsATool || job.isCanary());
+    }
+
+    /** Returns a launcher for jobs that should be over in seconds, of which optimizing would take two thirds. */
+    public JobRunner.Launcher briefly() {
+        return job -> command(job, true);
+    }
+
+    private List<String> command(Job job, boolean brief) throws IOException {
+        List<String> command = java(job.harness().module, job.harness().mainClass, job.deep(), job.seed());
+        if (brief) {
+            command.addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        }
+        return command;
     }
 }
