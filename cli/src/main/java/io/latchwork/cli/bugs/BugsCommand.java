@@ -50,7 +50,12 @@ public final class BugsCommand implements Callable<Integer> {
             description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
     List<Harness> with = new ArrayList<>();
 
-    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
     List<String> only = new ArrayList<>();
 
     @Option(
@@ -126,7 +131,7 @@ public final class BugsCommand implements Callable<Integer> {
         PrintWriter progress = spec.commandLine().getErr();
         progress.println(bug.key() + ": " + bug.name());
         try {
-            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()), copies.scratch());
+            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()).briefly(), copies.scratch());
             Hunter hunter = new Hunter(bug, runner, deadline, progress);
             return common.deep ? hunter.underEach(harnesses) : hunter.untilCaught(harnesses);
         } catch (IOException e) {
