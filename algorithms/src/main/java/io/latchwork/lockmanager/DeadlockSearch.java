@@ -33,7 +33,7 @@ final class DeadlockSearch {
 
     private final Locker start;
     private final List<Edge> constraints = new ArrayList<>();
-    private final Map<SharedLock, ArrayList<Request>> trialQueues = new LinkedHashMap<>();
+    private final Map<SharedLock, List<Request>> trialQueues = new LinkedHashMap<>();
 
     DeadlockSearch(Locker start) {
         this.start = start;
@@ -46,7 +46,7 @@ final class DeadlockSearch {
     }
 
     /** Returns the queues that must be put in a new order. */
-    Map<SharedLock, ArrayList<Request>> newQueues() {
+    Map<SharedLock, List<Request>> newQueues() {
         return trialQueues;
     }
 
@@ -134,7 +134,7 @@ final class DeadlockSearch {
         for (Edge constraint : constraints) {
             SharedLock lock = constraint.waiter().lock();
             if (!trialQueues.containsKey(lock)) {
-                ArrayList<Request> order = new ArrayList<>(lock.queue());
+                List<Request> order = new ArrayList<>(lock.queue());
                 if (!arrange(order)) {
                     return false;
                 }

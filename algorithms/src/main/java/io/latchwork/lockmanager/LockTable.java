@@ -10,7 +10,6 @@ import io.latchwork.internal.Parker;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.SharedTable;
 import io.latchwork.lwlock.LWLock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -196,8 +195,7 @@ final class LockTable implements SharedTable<Locker> {
                 request.partition.withdraw(request); // at once, or another member could become a victim too
                 return cycle;
             }
-            for (Map.Entry<SharedLock, ArrayList<Request>> queue :
-                    search.newQueues().entrySet()) {
+            for (Map.Entry<SharedLock, List<Request>> queue : search.newQueues().entrySet()) {
                 SharedLock lock = queue.getKey();
                 lock.reorder(queue.getValue());
                 partitionOf(lock.hash).grantWaiters(lock);

@@ -19,7 +19,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
     private @Nullable Hold oldest;
     private @Nullable Hold newest;
     // Most locks never have a waiter.
-    private @Nullable ArrayList<Request> queue;
+    private @Nullable List<Request> queue;
     private int awaited;
 
     /** Returns the first of its holds, or null if it is unused. */
@@ -119,7 +119,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
     }
 
     /** The caller must run {@link #grantWaiters} next. */
-    void reorder(ArrayList<Request> order) {
+    void reorder(List<Request> order) {
         queue = order;
     }
 
@@ -129,7 +129,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
      */
     @Nullable
     Request grantWaiters(@Nullable Request toWake) {
-        ArrayList<Request> waiters = queue;
+        List<Request> waiters = queue;
         if (waiters == null) {
             return toWake;
         }

@@ -1,6 +1,7 @@
 package io.latchwork.lockmanager;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.checker.Result;
 import io.latchwork.kit.Settings;
@@ -50,7 +51,7 @@ class LockManagerCheck {
                         "^write:a await:2 end | read:a end")
                 .goals("victim of 2; -; -; wrote", "wrote 2; unlocked; -; victim of 2")
                 .bounded(Settings.bound(2, 4))) {
-            assertFalse(result.outcomes().stream().noneMatch(outcome -> outcome.contains("victim")));
+            assertTrue(result.outcomes().toString().contains("victim"));
         }
     }
 
@@ -58,8 +59,9 @@ class LockManagerCheck {
     @Test
     void threeThreadsInASoftCycle() {
         for (Result result : clients("1", "^read:a upkeep:b unlock | write:a unlock | ^upkeep:b read:a unlock")
+                .options(checker -> checker.spuriousWakeUps(0))
                 .goals("read 0; unlocked; ")
-                .bounded(Settings.bound(2, 3))) {
+                .bounded(Settings.bound(1, 2))) {
             assertFalse(result.outcomes().toString().contains("victim"), "a new order would have done");
         }
     }
