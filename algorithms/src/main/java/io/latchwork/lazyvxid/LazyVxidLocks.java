@@ -77,7 +77,7 @@ public final class LazyVxidLocks<O> {
         }
         if ((own.swap(idOf(seen) * ONE_ID) & MOVED) != 0) { // E1
             Vxid vxid = new Vxid(own, idOf(seen));
-            table.release(own.owner, new OwnKey(vxid), vxid.hashCode(), Modes.of(LockMode.EXCLUSIVE)); // E2
+            table.release(own.owner, new OwnKey(vxid), vxid.hash(), Modes.of(LockMode.EXCLUSIVE)); // E2
         }
     }
 
@@ -103,7 +103,7 @@ public final class LazyVxidLocks<O> {
             return false;
         }
         OwnKey key = new OwnKey(vxid);
-        int hash = vxid.hashCode();
+        int hash = vxid.hash();
         if ((seen & MOVED) == 0) {
             int exclusive = Modes.of(LockMode.EXCLUSIVE);
             table.adopt(theirs.owner, key, hash, () -> theirs.replace(seen, seen | MOVED) ? exclusive : 0); // V2

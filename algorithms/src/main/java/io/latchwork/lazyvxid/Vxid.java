@@ -38,6 +38,11 @@ public final class Vxid {
 
     @Override
     public int hashCode() {
+        return hash();
+    }
+
+    /** Has a name of its own because Lincheck rewrites calls of {@code hashCode}, and can change their results. */
+    int hash() {
         return cell.number * 1_000_003 + Long.hashCode(localId);
     }
 

@@ -11,7 +11,6 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jol.vm.VM;
@@ -49,10 +48,10 @@ class FootprintTest {
     /** Wherever the collector puts two backends, then, what they write is on different lines. */
     @Test
     void whatTheFastPathWritesIsFarFromEveryOtherObject() throws Exception {
-        Map<Object, List<Object>> idle = new IdentityHashMap<>();
+        IdentityHashMap<Object, List<Object>> idle = new IdentityHashMap<>();
         record(backend, idle);
         record(backend.begin(), idle);
-        Map<Object, List<Object>> busy = new IdentityHashMap<>();
+        IdentityHashMap<Object, List<Object>> busy = new IdentityHashMap<>();
         backend.end();
         // Enough keys to reach the last row and, over the rounds, both ends of the slots.
         for (int key = 0; key < 320; key++) {
@@ -86,14 +85,14 @@ class FootprintTest {
     }
 
     private static long wordsKept(Object... roots) throws IllegalAccessException {
-        Map<Object, List<Object>> contents = new IdentityHashMap<>();
+        IdentityHashMap<Object, List<Object>> contents = new IdentityHashMap<>();
         record(roots, contents);
         assertFalse(contents.keySet().stream().anyMatch(Key.class::isInstance), "a released key is kept alive");
         return contents.values().stream().mapToLong(List::size).sum();
     }
 
     /** Notes the fields or elements of the library's objects and arrays that can be reached from here. */
-    private static void record(Object object, Map<Object, List<Object>> contents) throws IllegalAccessException {
+    private static void record(Object object, IdentityHashMap<Object, List<Object>> contents) throws IllegalAccessException {
         if (object == null || contents.containsKey(object) || object instanceof Enum) {
             return;
         }

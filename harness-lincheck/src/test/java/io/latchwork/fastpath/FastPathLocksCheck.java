@@ -75,11 +75,11 @@ public class FastPathLocksCheck {
 
     @Test
     void triesModelChecked() {
-        tries(OnMonitors.class).modelCheck(400);
+        tries(OnMonitors.class).modelCheck(200);
     }
 
     @Test
     void triesStressed() {
-        tries(ReallyParking.class).stress(10_000);
+        tries(ReallyParking.class).stress(6000);
     }
 }

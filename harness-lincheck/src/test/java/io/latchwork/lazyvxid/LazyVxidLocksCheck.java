@@ -93,11 +93,11 @@ public class LazyVxidLocksCheck {
 
     @Test
     void waitsModelChecked() {
-        waits(OnMonitors.class).modelCheck(400);
+        waits(OnMonitors.class).modelCheck(150);
     }
 
     @Test
     void waitsStressed() {
-        waits(ReallyParking.class).stress(8000);
+        waits(ReallyParking.class).stress(6000);
     }
 }

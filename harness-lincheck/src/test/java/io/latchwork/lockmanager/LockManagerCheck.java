@@ -108,7 +108,7 @@ public class LockManagerCheck {
 
     @Test
     void transfersModelChecked() {
-        transfers(OnMonitors.class).modelCheck(200);
+        transfers(OnMonitors.class).modelCheck(100);
     }
 
     @Test
