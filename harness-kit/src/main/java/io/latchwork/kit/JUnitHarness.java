@@ -127,6 +127,7 @@ public final class JUnitHarness implements TestExecutionListener {
         thrown.printStackTrace(new PrintWriter(trace));
         return trace.toString()
                 .lines()
+                .skip(thrown instanceof AssertionError ? 1 : 0) // the headline has said it
                 .filter(line -> !line.matches("\t+(at (?!.*io\\.latchwork\\.(?!kit)).*|\\.\\.\\. \\d+ more)"))
                 .collect(Collectors.joining("\n"));
     }
