@@ -13,11 +13,13 @@ public record Trace(List<String> threads, List<Step> steps) {
      * @param source the text of that line, or nothing
      * @param staleFrom for a read that missed a newer write, the index of the step whose write it saw; -1 if that is
      *     not among the steps
+     * @param racing whether it is one of the two accesses of a data race
      */
     public record Step(
             int thread,
             String action,
             String place,
             String source,
-            @Nullable Integer staleFrom) {}
+            @Nullable Integer staleFrom,
+            boolean racing) {}
 }

@@ -36,7 +36,7 @@ final class Traces {
         for (CounterExample.Step step : example.steps()) {
             Integer staleFrom = step.staleFrom().isPresent() ? step.staleFrom().getAsInt() - 1 : null;
             String line = sources.line(step.source());
-            steps.add(new Trace.Step(step.thread(), action(step), step.source(), line, staleFrom));
+            steps.add(new Trace.Step(step.thread(), action(step), step.source(), line, staleFrom, step.racing()));
         }
         return new Trace(example.threads(), steps);
     }
@@ -45,8 +45,7 @@ final class Traces {
         return (step.action() + " " + step.location()).strip()
                 + (step.read().isEmpty() ? "" : " = " + step.read())
                 + (step.written().isEmpty() ? "" : " := " + step.written())
-                + (step.mode().isEmpty() ? "" : " (" + step.mode() + ")")
-                + (step.racing() ? "  RACE" : "");
+                + (step.mode().isEmpty() ? "" : " (" + step.mode() + ")");
     }
 
     /** Returns the text at a place such as {@code LWLock.java:120}, or nothing if that is not certain. */

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Draws a counter-example: a lane for each thread, time going down, and an arrow from each stale read to its write. */
 final class Lanes {
-    private static final int LONGEST_LINE = 76;
+    private static final int LONGEST_LINE = 58;
     private static final int MARGIN = 28;
     private static final int PADDING = 6;
     private static final int HEADING = 28;
@@ -48,7 +48,7 @@ final class Lanes {
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             int x = left[step.thread()];
-            svg.box(step.staleFrom() != null ? "step stale" : "step", x, top(index), width(step.thread()), ROW - 4);
+            svg.box(step.staleFrom() != null || step.racing() ? "step marked" : "step", x, top(index), width(step.thread()), ROW - 4);
             svg.text("action", x + PADDING, top(index) + 14, action(step));
             svg.text("faint", x + PADDING, top(index) + 28, place(step));
         }
@@ -82,7 +82,7 @@ final class Lanes {
     }
 
     private static String action(Step step) {
-        return step.action() + (step.staleFrom() != null ? "  STALE" : "");
+        return step.action() + (step.staleFrom() != null ? "  STALE" : "") + (step.racing() ? "  RACE" : "");
     }
 
     private static String place(Step step) {

@@ -32,7 +32,7 @@ class FormatsTest {
         for (Tone tone : Tone.values()) {
             report.add(new Case(AWKWARD, AWKWARD, tone, AWKWARD, AWKWARD, 1));
         }
-        Trace trace = new Trace(List.of(AWKWARD), List.of(new Step(0, AWKWARD, AWKWARD, AWKWARD, null)));
+        Trace trace = new Trace(List.of(AWKWARD), List.of(new Step(0, AWKWARD, AWKWARD, AWKWARD, null, false)));
         report.add(new Finding(Tone.BAD, AWKWARD, AWKWARD, AWKWARD, trace, AWKWARD));
         report.add(
                 new Matrix(AWKWARD, List.of(AWKWARD), List.of(List.of(new Cell(AWKWARD + "\n" + AWKWARD, Tone.BAD)))));
@@ -111,9 +111,9 @@ class FormatsTest {
         String svg = Lanes.draw(new Trace(
                 List.of("t1", "t2"),
                 List.of(
-                        new Step(0, "write", "A.java:1", "x = 1;", null),
-                        new Step(0, "write", "A.java:2", "x = 2;", null),
-                        new Step(1, "read", "A.java:3", "r = x;", 0))));
+                        new Step(0, "write", "A.java:1", "x = 1;", null, false),
+                        new Step(0, "write", "A.java:2", "x = 2;", null, false),
+                        new Step(1, "read", "A.java:3", "r = x;", 0, false))));
         assertTrue(parse(svg).getTextContent().contains("A.java:3  r = x;"));
         // From the left edge of the third row in the second lane to the right edge of the first row in the first.
         assertTrue(svg.contains("class=\"arrow\" d=\"M180 123H162V47H152\""), svg);
