@@ -20,6 +20,16 @@
     </dependency>
     <dependency>
       <groupId>io.latchwork</groupId>
+      <artifactId>latchwork-checker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.latchwork</groupId>
       <artifactId>latchwork-harness-kit</artifactId>
       <scope>test</scope>
     </dependency>

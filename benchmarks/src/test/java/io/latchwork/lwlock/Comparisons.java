@@ -22,6 +22,7 @@ public final class Comparisons implements Suite {
         uncontended(bench, "Shared");
         uncontended(bench, "Exclusive");
         contended(bench);
+        ModelCheckingBenchmark.compare(bench);
     }
 
     @Override

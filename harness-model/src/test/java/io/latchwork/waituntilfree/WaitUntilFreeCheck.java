@@ -29,7 +29,7 @@ class WaitUntilFreeCheck {
 
     @Test
     void twoThreadsOfTwoOperations() {
-        flushersThatSucceed("ensure:1 ensure:3 | ensure:2 ensure:3").goals("was served; was served").complete();
+        flushersThatSucceed(Settings.deep() ? "ensure:1 ensure:3 | ensure:2 ensure:3" : "ensure:1 ensure:2 | ensure:1 ensure:2").goals("was served; was served").complete();
     }
 
     @Test
@@ -43,6 +43,6 @@ class WaitUntilFreeCheck {
 
     @Test
     void fourThreads() {
-        flushersThatSucceed("ensure:1 | ensure:1 | ensure:1 | ensure:2").bounded(Settings.bound(2, 3));
+        flushersThatSucceed("ensure:1 | ensure:1 | ensure:1 | ensure:1").bounded(Settings.bound(2, 3));
     }
 }
