@@ -25,6 +25,7 @@ final class Exploration {
     // Handed from carrier to carrier with the turn, and read by the caller once they are done.
     private Search<?> search;
     private boolean repeatedOnce;
+private boolean cutShort;
     private @Nullable Execution beingRepeated;
     private @Nullable Execution failed;
     private @Nullable String whyIncomplete;
@@ -48,7 +49,10 @@ final class Exploration {
         if (whyIncomplete != null || tally.executions == 0) {
             return conclude(Verdict.INCOMPLETE, whyIncomplete != null ? whyIncomplete : "no execution ran to its end");
         }
-        List<String> missed = plan.goals.stream()
+        if (cutShort) {
+ return conclude(Verdict.INCOMPLETE, "spinning threads can see each other's failed tries any number of times, so there is no end of executions; bound the preemptions");
+}
+List<String> missed = plan.goals.stream()
                 .filter(goal -> tally.outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
                 .toList();
         if (!missed.isEmpty()) {
@@ -79,6 +83,7 @@ final class Exploration {
             beingRepeated = null;
         } else if (!(ending instanceof Ending.Passed passed)) {
             tally.abandoned();
+cutShort |= ending instanceof Ending.Unbounded;
         } else {
             tally.passed(passed.outcome());
             if (!repeatedOnce) { // retracing checks only the start of each execution, and never an outcome

@@ -46,6 +46,11 @@ public final class Committers extends Clients {
                         return "gave up";
                     }
                 }
+                case "poll" -> {
+                    if (commit.durablePosition() < position) {
+                        return "not yet";
+                    }
+                }
                 default -> throw new IllegalArgumentException(operation);
             }
         } catch (TimeoutException e) {

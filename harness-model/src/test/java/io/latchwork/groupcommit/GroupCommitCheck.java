@@ -17,6 +17,15 @@ class GroupCommitCheck {
                 .complete();
     }
 
+    /** Nothing but the position itself orders a flush before someone who only looks at it. */
+    @Test
+    void aPollerSeesTheFlush() {
+        committers("commit:1 | poll:1")
+                .with("delay", "none")
+                .goals("not yet", "was served")
+                .complete();
+    }
+
     @Test
     void twoThreadsThatGiveUp() {
         committers("commit:1! | commit:2", "timed:1 | timed:2", "timed:2! | commit:1", "interruptible:2! | commit:1")

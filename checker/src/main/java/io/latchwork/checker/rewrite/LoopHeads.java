@@ -1,6 +1,5 @@
 package io.latchwork.checker.rewrite;
 
-import java.util.OptionalInt;
 import io.latchwork.checker.schedule.Hooks;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -72,9 +71,8 @@ final class LoopHeads {
         }
         Code code = new Code().load(Code.OBJECT, mark).array(types.toArray(Type[]::new), slots);
         for (int i = 0; i < slots.length; i++) {
-            OptionalInt ceiling = types.get(i).equals(Type.INT_TYPE) ? Counters.ceiling(flow, head, slots[i]) : OptionalInt.empty();
-            if (ceiling.isPresent()) {
-                code.constant(i).constant(ceiling.getAsInt()).call(Hooks.class, "capCounter");
+Counters.Range range = types.get(i).equals(Type.INT_TYPE) ? Counters.range(flow, head, slots[i]) : null;
+if (range != null) { code.constant(i).constant(range.floor()).constant(range.ceiling()).call(Hooks.class, "capCounter");
             }
         }
         return code.call(Hooks.class, "loopHead").store(Code.OBJECT, mark);

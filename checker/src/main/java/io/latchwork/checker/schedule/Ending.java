@@ -11,6 +11,9 @@ public sealed interface Ending {
     /** Whatever could still happen here is covered by other executions. */
     record Redundant() implements Ending {}
 
+    /** Threads keep getting in each other's way, so that there is no end of executions like this one. */
+    record Unbounded() implements Ending {}
+
     /** Something was learned that changes what the events are, so the search must start again. */
     record Restart() implements Ending {}
 

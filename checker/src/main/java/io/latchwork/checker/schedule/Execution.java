@@ -28,6 +28,7 @@ public final class Execution {
     private int threadsCreated;
     long threadIds = 1;
     int loopTurns;
+boolean spinnersInterfere;
 
     /** With a trace, it is slower and records every step. */
     public Execution(Setup setup, Carriers carriers, Scheduler scheduler, @Nullable Trace trace) {
@@ -111,7 +112,8 @@ public final class Execution {
 
     /** Asks the scheduler, and returns the thread that is to move, with its option set. */
     Strand chooseNext() {
-        Move move = scheduler.next(this);
+        if (spinnersInterfere) { endIfSpinningTogether(); }
+Move move = scheduler.next(this);
         if (move == null) {
             throw end(conclusion());
         }
@@ -160,6 +162,29 @@ public final class Execution {
             anyMatters |= !strand.control().isDaemon();
         }
         return anyMatters ? new Ending.Stuck(waiting) : new Ending.Passed(outcome);
+    }
+
+    /** A livelock of several threads, each of which backs off because it sees another one trying. */
+    private void endIfSpinningTogether() {
+        List<Strand> waiting = strands.stream().filter(strand -> !strand.hasEnded()).toList();
+        List<Iteration> interfering = new ArrayList<>();
+        List<Request> others = new ArrayList<>();
+        for (Strand strand : waiting) {
+            Request request = strand.request();
+            if (request.kind == Request.Kind.SPIN && !request.iteration().isErasable()) {
+                interfering.add(request.iteration());
+            } else if (isStuck(request, waiting)) {
+                others.add(request);
+            } else {
+                return;
+            }
+        }
+        if (interfering.size() > 1
+                && interfering.stream().noneMatch(turn -> others.stream().anyMatch(turn::mayRelease))
+                && Iteration.repeatTogether(interfering)
+                && !waiting.stream().allMatch(strand -> strand.control().isDaemon())) {
+            throw end(new Ending.Stuck(waiting));
+        }
     }
 
     private static boolean isStuck(Request request, List<Strand> waiting) {

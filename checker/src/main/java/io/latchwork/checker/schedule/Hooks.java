@@ -124,11 +124,8 @@ public final class Hooks {
         return strand.quietInitializer != null ? null : strand.journal.atLoopHead(previous, Arrays.asList(liveLocals));
     }
 
-    /** Makes the values of a counter from the ceiling on look alike to {@link #loopHead}. */
-    public static Object[] capCounter(Object[] liveLocals, int index, int ceiling) {
-        if ((Integer) liveLocals[index] > ceiling) {
-            liveLocals[index] = ceiling;
-        }
+    /** Makes the values of a counter beyond a bound look alike to {@link #loopHead}. */
+    public static Object[] capCounter(Object[] liveLocals, int index, int floor, int ceiling) { liveLocals[index] = Math.max(floor, Math.min(ceiling, (Integer) liveLocals[index]));
         return liveLocals;
     }
 

@@ -1,5 +1,8 @@
 package io.latchwork.checker.schedule;
 
+import io.latchwork.checker.program.ValueType;
+import java.util.Objects;
+import java.util.ArrayList;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.schedule.Journal.Entry;
@@ -82,6 +85,36 @@ public final class Iteration {
         staleFromTheStart = usedFluke || isStale();
     }
 
+    /** Whether the thread itself undid all that it changed, whatever others saw or did meanwhile. */
+    boolean undoesItsChanges() {
+        Map<Cell, List<Entry>> byCell = new IdentityHashMap<>(4);
+        for (Entry entry : entries) {
+            if (changes(entry)) {
+                byCell.computeIfAbsent(entry.cell(), cell -> new ArrayList<>()).add(entry);
+            }
+        }
+        return !byCell.isEmpty() && byCell.values().stream().allMatch(Iteration::cancelOut);
+    }
+
+    /**
+     * Whether turns of several threads, which see each other's changes, can be followed by the same turns for ever:
+     * their writes are the last ones, leave the values that they found, and no read is older than those.
+     */
+    static boolean repeatTogether(List<Iteration> turns) {
+        List<Entry> atomic = turns.stream().flatMap(turn -> turn.entries.stream()).filter(entry -> entry.event() != null).toList();
+        for (Entry entry : atomic) {
+            Cell cell = entry.cell();
+            long written = atomic.stream().filter(other -> other.cell() == cell && other.write()).count();
+            Event found = cell.writes().get(cell.writes().size() - 1 - (int) written);
+            Event event = Objects.requireNonNull(entry.event());
+            int base = event.source() != null ? event.source().position() : event.position() - 1;
+            if (base < found.position() || !cell.type().same(found.value(), cell.latestValue())) {
+                return false;
+            }
+        }
+        return turns.stream().allMatch(turn -> new Iteration(turn.entries.stream().filter(entry -> entry.event() == null).toList(), turn.usedFluke).repeatsForEver());
+    }
+
     /** Whether, with nothing more written, every further turn would be this one again. */
     boolean repeatsForEver() {
         return !usedFluke && isErasable() && !isStale();
@@ -120,6 +153,15 @@ public final class Iteration {
             }
         }
         return false;
+    }
+
+    private static boolean cancelOut(List<Entry> changes) {
+        ValueType type = changes.get(0).cell().type();
+        if (type.same(changes.get(0).before(), changes.get(changes.size() - 1).after())) {
+            return true;
+        }
+        return (type == ValueType.INT || type == ValueType.LONG)
+                && changes.stream().mapToLong(entry -> ValueType.toLong(entry.after()) - ValueType.toLong(entry.before())).sum() == 0;
     }
 
     private static boolean canRace(Entry entry) {

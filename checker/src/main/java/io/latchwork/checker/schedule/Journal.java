@@ -47,6 +47,9 @@ final class Journal {
     int flukes;
     int clockReads;
 
+    /** How many fruitless turns it had to go on from, because another thread had seen them. */
+    int seenTurns;
+
     Journal(Strand strand) {
         this.strand = strand;
     }
@@ -127,8 +130,14 @@ final class Journal {
     private void spinIfErasable(Iteration turn) {
         if (turn.isErasable()) {
             turn.noteWhetherStale();
+            strand.perform(Request.spin(turn)); } else if (turn.undoesItsChanges()) {
+            // It must go on, but stops here so that threads which only get in each other's way can be seen together.
+            strand.execution.spinnersInterfere = true;
             strand.perform(Request.spin(turn));
+        } else {
+            return;
         }
+        seenTurns += strand.execution.spinnersInterfere && !turn.isErasable() ? 1 : 0;
     }
 
     /** Leaves out the objects made during the turn: if one has escaped, so has a write to an older one. */

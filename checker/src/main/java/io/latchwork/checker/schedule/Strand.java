@@ -95,7 +95,9 @@ public final class Strand {
         return time;
     }
 
-    public int movesMade() {
+    public int fruitlessTurnsSeenByOthers() { return journal.seenTurns; }
+
+public int movesMade() {
         return movesMade;
     }
 

@@ -57,7 +57,9 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         }
     }
 
-    /** For each thread, the stamp up to which it has had its chance to read. */
+    private static final int MAX_SEEN_TURNS = 3;
+
+/** For each thread, the stamp up to which it has had its chance to read. */
     private final int[] offered = new int[Execution.MAX_THREADS];
 
     ExhaustiveSearch() {
@@ -116,16 +118,24 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         return turn.event != null && !turn.straightforward[turn.taken] && fruitless.isSettledBy(turn.event);
     }
 
-    /** Stays with the running thread if it can, and leaves the main thread till last: hand-offs are dear. */
+    /** Stays with the running thread if it can, since hand-offs are dear. The main thread comes late, and spinners last. */
     private boolean extendPath(Execution execution, @Nullable Strand last) {
         List<Strand> strands = execution.strands();
-        if (last != null && tryTurn(last, strands)) {
+        if (last != null && !isSpinning(last) && tryTurn(last, strands)) {
             return true;
         }
         for (int i = 1; i <= strands.size(); i++) {
             Strand strand = strands.get(i % strands.size());
-            if (strand != last && !strand.hasEnded() && tryTurn(strand, strands)) {
+            if (strand != last && !strand.hasEnded() && !isSpinning(strand) && tryTurn(strand, strands)) {
                 return true;
+            }
+        }
+        for (Strand strand : strands) {
+            if (!strand.hasEnded() && isSpinning(strand) && !strand.request().iteration().isErasable()) {
+                if (strands.stream().filter(each -> each.fruitlessTurnsSeenByOthers() >= MAX_SEEN_TURNS).count() > 1) {
+                    throw execution.end(new Ending.Unbounded());
+                }
+                return tryTurn(strand, strands);
             }
         }
         return false;
@@ -133,9 +143,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
 
     private boolean tryTurn(Strand strand, List<Strand> strands) {
         Request request = strand.request();
-        if (isSpinning(strand) && request.iteration().isErasable()) {
-            return false;
-        }
+        
         int[] options = Options.of(strand, offered[strand.id()]);
         if (options.length == 0) {
             return false;

@@ -404,4 +404,92 @@ final class Loops {
             return spins > 25 ? "slept" : "spun";
         }
     }
+
+    @Expect(outcomes = "done")
+    public static class SpinsCountedDown extends Scenario {
+        volatile boolean flag;
+
+        @Override
+        public Object call() {
+            start(() -> flag = true);
+            for (int spins = 5; !flag; spins--) {
+                if (spins <= 0) {
+                    LockSupport.parkNanos(10);
+                }
+            }
+            return "done";
+        }
+    }
+
+    @Expect(when = "both give way", verdict = FAILED, says = {"livelock", "Thread-0 spins", "Thread-1 spins"})
+    @Expect(when = "one insists", outcomes = "2")
+    public static class AfterYou extends Scenario {
+        final AtomicIntegerArray wants = new AtomicIntegerArray(2);
+        int entered;
+
+        public AfterYou(String... variant) {
+            super(variant);
+        }
+
+        void enter(int self) {
+            while (true) {
+                wants.set(self, 1);
+                while (self == 0 && is("one insists") && wants.get(1) == 1) {}
+                if (wants.get(1 - self) == 0) {
+                    break;
+                }
+                if (self == 1 || is("both give way")) {
+                    wants.set(self, 0);
+                    while (is("one insists") && wants.get(0) == 1) {}
+                }
+            }
+            entered++;
+            wants.set(self, 0);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> enter(0), () -> enter(1));
+            return entered;
+        }
+    }
+
+    @Expect(verdict = FAILED, says = "livelock")
+    public static class TryLockInOppositeOrders extends Scenario {
+        static void useBoth(Lock first, Lock second) {
+            while (true) {
+                first.lock();
+                if (second.tryLock()) {
+                    break;
+                }
+                first.unlock();
+            }
+            second.unlock();
+            first.unlock();
+        }
+
+        @Override
+        public Object call() throws Exception {
+            Lock left = new ReentrantLock();
+            Lock right = new ReentrantLock();
+            inParallel(() -> useBoth(left, right), () -> useBoth(right, left));
+            return "";
+        }
+    }
+
+    @Expect(verdict = INCOMPLETE, says = "bound the preemptions")
+    public static class ReadersThatTakeBackTheirTries extends Scenario {
+        final AtomicInteger state = new AtomicInteger(1);
+
+        @Override
+        public Object call() throws Exception {
+            Task read = () -> {
+                while (state.getAndAdd(2) % 2 == 1) {
+                    state.getAndAdd(-2);
+                }
+            };
+            inParallel(read, read, state::decrementAndGet);
+            return "";
+        }
+    }
 }
