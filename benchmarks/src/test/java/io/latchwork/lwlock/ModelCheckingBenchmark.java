@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.RunnerException;
 
 /** Latchwork's checker beside Lincheck's on one lock: two threads of two critical sections. Only whole executions count. */
 public class ModelCheckingBenchmark {
-    private static final int LINCHECK_RUNS = 5_000;
+    private static final int LINCHECK_RUNS = 10_000;
 
     public static class Guarded implements Callable<Integer> {
         private final LWLock lock = new LWLock(new Tuning(LWLock.Policy.BARGING, 0, Parker.system()));
@@ -101,7 +101,7 @@ public class ModelCheckingBenchmark {
         RunResult[][] results = bench.alternate(
                 3,
                 Stream.of("checker", "lincheck")
-                        .map(tool -> new Trial(ModelCheckingBenchmark.class, tool, 1, 8_000, Map.of()))
+                        .map(tool -> new Trial(ModelCheckingBenchmark.class, tool, 1, 14_000, Map.of()))
                         .toList());
         bench.report("model checking, executions a second", "Lincheck", Ratios.of(rates(results[0]), rates(results[1])), 5.0);
     }
