@@ -54,7 +54,8 @@ public final class JUnitHarness implements TestExecutionListener {
         for (TestPlan plan : plans) {
             plan.getRoots().stream()
                     .flatMap(engine -> plan.getDescendants(engine).stream())
-                    .forEach(test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
+                    .forEach(
+                            test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
         }
         plans.forEach(plan -> launcher.execute(plan, new JUnitHarness(events)));
     }
@@ -126,6 +127,7 @@ public final class JUnitHarness implements TestExecutionListener {
         thrown.printStackTrace(new PrintWriter(trace));
         return trace.toString()
                 .lines()
+                .skip(thrown instanceof AssertionError ? 1 : 0) // the headline has said it
                 .filter(line -> !line.matches("\t+(at (?!.*io\\.latchwork\\.(?!kit)).*|\\.\\.\\. \\d+ more)"))
                 .collect(Collectors.joining("\n"));
     }
