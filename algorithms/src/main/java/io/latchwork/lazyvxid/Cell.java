@@ -26,7 +26,7 @@ final class Cell<O> {
 
     void publish(long word) {
         // Release: pairs with get(), so that whoever learns from this word that an earlier transaction has ended sees
-        // its work.
+        // its work. RC11 would allow opaque after this thread's own swap, but Java does not promise that.
         WORD.setRelease(line, Margins.LONGS, word);
     }
 

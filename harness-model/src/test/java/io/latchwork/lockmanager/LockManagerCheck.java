@@ -49,7 +49,7 @@ class LockManagerCheck {
                         "^read:a write:a unlock | ^read:a write:a unlock",
                         "^write:a write:b unlock | ^write:b write:a unlock",
                         "^write:a await:2 end | read:a end")
-                .goals("victim of 2; -; -; wrote", "wrote 2; unlocked; -; victim of 2")
+                .goals("victim of 2; -; read 0; wrote 1", "unlocked; read 0; victim of 2")
                 .bounded(Settings.bound(2, 4))) {
             assertTrue(result.outcomes().toString().contains("victim"));
         }

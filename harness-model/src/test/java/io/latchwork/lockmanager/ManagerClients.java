@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Backends of one lock manager, each in a transaction. The arguments are a script, a spin count and the number of
- * partitions. Keys are letters. A backend keeps its locks until {@code end}, or until it is a victim; an operation that
- * starts with {@code ^} is done before the threads start. Exclusion needs no assertion, since the data is plain.
+ * Backends of one lock manager, in a transaction if their script has an {@code end}. The arguments are a script, a spin count and the number of
+ * partitions. Keys are letters. A backend keeps its locks until it unlocks or ends, or until it is a victim; an operation that
+ * starts with {@code ^} has its lock before the threads start. Exclusion needs no assertion, since the data is plain.
  */
 public final class ManagerClients extends Clients {
     // No longer than the deadlock timeout, so that a timed wait has one deadline.
@@ -36,25 +36,22 @@ public final class ManagerClients extends Clients {
         for (String script : arguments[0].split(" \\| ", -1)) {
             Backend<String> backend = manager.connect("b" + (backends.size() + 1));
             backends.add(backend);
-            if (script.contains("end")) {
-                vxids.add(backend.begin());
-            } else {
-                vxids.add(null);
-            }
+            vxids.add(script.contains("end") ? backend.begin() : null);
             if (script.startsWith("^")) {
                 perform(backend, script.substring(1, script.indexOf(' ')));
             }
         }
+        data[0] = data[1] = 0;
     }
 
     @Override
     protected String perform(String operation) throws InterruptedException {
         int me = Thread.currentThread().getName().charAt(1) - '1';
-        if (operation.startsWith("^") || victim[me]) {
+        if (victim[me]) {
             return "-";
         }
         try {
-            return perform(backends.get(me), operation);
+            return perform(backends.get(me), operation.replace("^", ""));
         } catch (DeadlockException e) {
             victim[me] = true;
             backends.get(me).close();
@@ -96,7 +93,7 @@ public final class ManagerClients extends Clients {
             case "status" -> {
                 return status();
             }
-            case "end", "close" -> {
+            case "end" -> {
                 backend.close();
                 return "ended";
             }
