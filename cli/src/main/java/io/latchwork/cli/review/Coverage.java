@@ -82,7 +82,7 @@ final class Coverage {
             SortedSet<Integer> lines = missed.getOrDefault(file.path(), new TreeSet<>());
             lines.retainAll(file.added().keySet());
             if (!lines.isEmpty()) {
-                String message = "changes lines of " + file.name() + " that no property or model check executed: "
+                String message = "touches lines of " + file.name() + " that no property or model check executed: "
                         + lines.stream().map(String::valueOf).collect(Collectors.joining(", "));
                 warnings.add(new Warning(Kind.NOT_EXECUTED, file.path(), message));
             }

@@ -140,7 +140,7 @@ class WarningsTest extends InScratch {
         String after = CODE.replace("arguments", "words").replace("IllegalArgument", "IllegalState");
         Classes library = Sources.compile(folder, Map.of(NAME, after));
         Coverage coverage = new Coverage(List.of(edit(Classes.sourceOf(NAME), CODE, after)), library, scratch);
-        String prefix = "changes lines of A.java that no property or model check executed: ";
+        String prefix = "touches lines of A.java that no property or model check executed: ";
         assertEquals(List.of(prefix + "13, 14"), messages(coverage.warnings()));
 
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
