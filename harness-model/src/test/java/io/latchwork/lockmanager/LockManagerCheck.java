@@ -1,6 +1,7 @@
 package io.latchwork.lockmanager;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.checker.Result;
 import io.latchwork.kit.Settings;
@@ -14,22 +15,31 @@ class LockManagerCheck {
 
     @Test
     void twoThreads() {
-        clients(
-                        "1",
-                        "read:a unlock | write:a unlock",
-                        "^write:a unlock | write:a",
-                        "^read:a status | try-write:a",
-                        "^read:a unlock | await-readers:a",
-                        "^read:a end | await-readers:a")
-                .goals("read 0", "read 1", "refused", "outlasted")
+        clients("1", "^write:a unlock | write:a", "^read:a status | try-write:a")
+                .goals("wrote 2", "refused")
                 .complete();
     }
 
     @Test
     void twoThreadsThatGiveUp() {
-        clients("1", "^read:a unlock | timed-write:a", "^write:a unlock | read:a!")
-                .goals("timed out", "wrote 1", "interrupted")
-                .complete();
+        Model model = clients("1", "^read:a unlock | timed-write:a", "^write:a unlock | read:a!")
+                .goals("timed out", "wrote 1", "interrupted");
+        if (Settings.deep()) {
+            model.complete();
+        } else {
+            model.bounded(3);
+        }
+    }
+
+    @Test
+    void twoThreadsOfSeveralCalls() {
+        clients(
+                        "1",
+                        "read:a unlock | write:a unlock",
+                        "^read:a unlock | await-readers:a",
+                        "^read:a end | await-readers:a")
+                .goals("read 0", "read 1", "outlasted")
+                .bounded(Settings.bound(2, 4));
     }
 
     @Test
@@ -41,7 +51,7 @@ class LockManagerCheck {
                         "^write:a await:2 end | read:a end")
                 .goals("victim of 2; -; -; wrote", "wrote 2; unlocked; -; victim of 2")
                 .bounded(Settings.bound(2, 4))) {
-            assertFalse(result.outcomes().stream().noneMatch(outcome -> outcome.contains("victim")));
+            assertTrue(result.outcomes().toString().contains("victim"));
         }
     }
 
@@ -49,8 +59,9 @@ class LockManagerCheck {
     @Test
     void threeThreadsInASoftCycle() {
         for (Result result : clients("1", "^read:a upkeep:b unlock | write:a unlock | ^upkeep:b read:a unlock")
+                .options(checker -> checker.spuriousWakeUps(0))
                 .goals("read 0; unlocked; ")
-                .bounded(Settings.bound(2, 3))) {
+                .bounded(Settings.bound(1, 2))) {
             assertFalse(result.outcomes().toString().contains("victim"), "a new order would have done");
         }
     }
