@@ -25,7 +25,7 @@ final class Exploration {
     // Handed from carrier to carrier with the turn, and read by the caller once they are done.
     private Search<?> search;
     private boolean repeatedOnce;
-private boolean cutShort;
+    private boolean cutShort;
     private @Nullable Execution beingRepeated;
     private @Nullable Execution failed;
     private @Nullable String whyIncomplete;
@@ -50,9 +50,11 @@ private boolean cutShort;
             return conclude(Verdict.INCOMPLETE, whyIncomplete != null ? whyIncomplete : "no execution ran to its end");
         }
         if (cutShort) {
- return conclude(Verdict.INCOMPLETE, "spinning threads can see each other's failed tries any number of times, so there is no end of executions; bound the preemptions");
-}
-List<String> missed = plan.goals.stream()
+            return conclude(
+                    Verdict.INCOMPLETE,
+                    "spinning threads can see each other's failed tries any number of times, so there is no end of executions; bound the preemptions");
+        }
+        List<String> missed = plan.goals.stream()
                 .filter(goal -> tally.outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
                 .toList();
         if (!missed.isEmpty()) {
@@ -83,7 +85,7 @@ List<String> missed = plan.goals.stream()
             beingRepeated = null;
         } else if (!(ending instanceof Ending.Passed passed)) {
             tally.abandoned();
-cutShort |= ending instanceof Ending.Unbounded;
+            cutShort |= ending instanceof Ending.Unbounded;
         } else {
             tally.passed(passed.outcome());
             if (!repeatedOnce) { // retracing checks only the start of each execution, and never an outcome

@@ -107,9 +107,12 @@ public final class Result {
                 ? ""
                 : counterExample.toString().substring(counterExample.summary().length());
         return head + ": " + reason + story
-                + (replayFile == null ? "" : "\n\nTo run it again: ./latchwork replay " + forShell(replayFile.toString())); }
+                + (replayFile == null
+                        ? ""
+                        : "\n\nTo run it again: ./latchwork replay " + forShell(replayFile.toString()));
+    }
 
-private static String forShell(String path) {
- return path.matches("[\\w/.@%+=:,-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
-}
+    private static String forShell(String path) {
+        return path.matches("[\\w/.@%+=:,-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
+    }
 }

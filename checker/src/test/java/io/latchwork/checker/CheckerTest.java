@@ -121,7 +121,9 @@ class CheckerTest {
         assertEquals(Verdict.BOUNDED, result.verdict());
         assertEquals(Set.of("2"), result.outcomes());
         assertTrue(result.bounds().contains("at most 0 preemptions"));
-        assertEquals(Set.of("1", "2"), Checker.of(TwoIncrements.class).preemptions(1).verify().outcomes());
+        assertEquals(
+                Set.of("1", "2"),
+                Checker.of(TwoIncrements.class).preemptions(1).verify().outcomes());
     }
 
     @Test
@@ -134,7 +136,8 @@ class CheckerTest {
     @Test
     void aSpentBudgetIsNoPass() {
         Checker endless = Checker.of(Adders.class).arguments("40", "40").budget(Duration.ofMillis(200));
-        assertTrue(assertThrows(AssertionError.class, endless::verify).getMessage().contains("INCOMPLETE: the budget"));
+        assertTrue(
+                assertThrows(AssertionError.class, endless::verify).getMessage().contains("INCOMPLETE: the budget"));
     }
 
     @Test
@@ -148,13 +151,18 @@ class CheckerTest {
 
     @Test
     void aStaleReadNamesTheWriteThatItSaw() {
-        CounterExample example = Checker.of(StaleMessage.class).saveIn(directory).explore().counterExample().orElseThrow();
+        CounterExample example = Checker.of(StaleMessage.class)
+                .saveIn(directory)
+                .explore()
+                .counterExample()
+                .orElseThrow();
         List<CounterExample.Step> steps = example.steps();
         CounterExample.Step read = steps.get(steps.size() - 1);
         CounterExample.Step write = steps.get(read.staleFrom().orElseThrow() - 1);
 
         assertEquals(List.of("main", "one", "two"), example.threads());
-        assertEquals(List.of(2, "read", "1", "opaque"), List.of(read.thread(), read.action(), read.read(), read.mode()));
+        assertEquals(
+                List.of(2, "read", "1", "opaque"), List.of(read.thread(), read.action(), read.read(), read.mode()));
         assertEquals(List.of(1, read.location(), "1"), List.of(write.thread(), write.location(), write.written()));
         assertEquals(OptionalInt.empty(), steps.get(steps.size() - 2).staleFrom());
         assertTrue(read.source().matches("CheckerTest\\.java:\\d+"), read.source());
@@ -163,13 +171,16 @@ class CheckerTest {
 
     @Test
     void contentionIsWhatOneThreadWritesAndAnotherUses() {
-        assertEquals(Set.of("TwoIncrements.count"), Checker.verify(TwoIncrements.class).contended());
+        assertEquals(
+                Set.of("TwoIncrements.count"),
+                Checker.verify(TwoIncrements.class).contended());
         assertEquals(Set.of(), Checker.verify(OwnSlots.class).contended());
     }
 
     @Test
     void explorationsRunSideBySide() {
-        CompletableFuture<Result> other = CompletableFuture.supplyAsync(() -> Checker.of(Adders.class).arguments("5", "5").verify());
+        CompletableFuture<Result> other = CompletableFuture.supplyAsync(
+                () -> Checker.of(Adders.class).arguments("5", "5").verify());
         assertEquals(210, Checker.of(Adders.class).arguments("4", "6").verify().executions());
         assertEquals(252, other.join().executions());
     }
@@ -183,7 +194,10 @@ class CheckerTest {
         "io.latchwork.checker.CheckerTest.Adders, no constructor that takes no arguments"
     })
     void whatIsNoScenarioIsRefusedInOneLine(String name, String says) {
-        String message = assertThrows(IllegalArgumentException.class, () -> Checker.of(getClass().getClassLoader(), name).explore()).getMessage();
+        String message = assertThrows(
+                        IllegalArgumentException.class,
+                        () -> Checker.of(getClass().getClassLoader(), name).explore())
+                .getMessage();
         assertTrue(message.endsWith(says) && message.lines().count() == 1, message);
     }
 

@@ -15,7 +15,10 @@ class MemoryTest {
     private static final boolean DEEP = Boolean.getBoolean("latchwork.deep");
 
     public static void main(String[] times) {
-        Result result = Checker.of(CheckerTest.Adders.class).arguments(times).budget(Duration.ofMinutes(9)).explore();
+        Result result = Checker.of(CheckerTest.Adders.class)
+                .arguments(times)
+                .budget(Duration.ofMinutes(9))
+                .explore();
         System.out.print(result.verdict() + " " + result.executions() + result.reason());
     }
 
@@ -34,7 +37,9 @@ class MemoryTest {
                 .start();
         try {
             // 23 choose 11, and 16 choose 8
-            assertEquals(DEEP ? "COMPLETE 1352078" : "COMPLETE 12870", new String(process.getInputStream().readAllBytes(), UTF_8));
+            assertEquals(
+                    DEEP ? "COMPLETE 1352078" : "COMPLETE 12870",
+                    new String(process.getInputStream().readAllBytes(), UTF_8));
         } finally {
             process.destroyForcibly();
         }

@@ -44,7 +44,10 @@ class ReplayTest {
     void findTheBug() throws IOException {
         classes = Files.createDirectory(root.resolve("my classes + 100%"));
         try (URLClassLoader loader = Javac.compile(classes, Map.of("Lost", SOURCE))) {
-            found = Checker.of(loader, "Lost").arguments(" a+b\n", "").saveIn(root).explore();
+            found = Checker.of(loader, "Lost")
+                    .arguments(" a+b\n", "")
+                    .saveIn(root)
+                    .explore();
         }
         file = found.replayFile().orElseThrow();
     }
@@ -66,7 +69,8 @@ class ReplayTest {
 
     @Test
     void codeThatHasDivergedIsNoPass() throws IOException {
-        for (String changed : List.of(SOURCE.replace("void add", "synchronized void add"), SOURCE.replace("== 2", "> 0"))) {
+        for (String changed :
+                List.of(SOURCE.replace("void add", "synchronized void add"), SOURCE.replace("== 2", "> 0"))) {
             Result again = replayOn(changed);
             assertEquals(Verdict.INCOMPLETE, again.verdict());
             assertTrue(again.reason().startsWith("the code has diverged from the counter-example"), again.reason());
@@ -76,8 +80,13 @@ class ReplayTest {
     @Test
     void survivesAnEditor() throws IOException {
         String text = Files.readString(file);
-        for (byte[] saved : List.of(text.replace("\n", " \r\n").getBytes(UTF_8), ("\uFEFF" + text).getBytes(UTF_8), text.getBytes(UTF_16))) {
-            assertEquals(found.counterExample(), Checker.replay(Files.write(file, saved)).counterExample());
+        for (byte[] saved : List.of(
+                text.replace("\n", " \r\n").getBytes(UTF_8),
+                ("\uFEFF" + text).getBytes(UTF_8),
+                text.getBytes(UTF_16))) {
+            assertEquals(
+                    found.counterExample(),
+                    Checker.replay(Files.write(file, saved)).counterExample());
         }
     }
 
@@ -101,7 +110,8 @@ class ReplayTest {
     }
 
     private static void assertRefused(Path path, String says) {
-        String message = assertThrows(IllegalArgumentException.class, () -> Checker.replay(path)).getMessage();
+        String message = assertThrows(IllegalArgumentException.class, () -> Checker.replay(path))
+                .getMessage();
         assertTrue(message.contains(says) && message.lines().count() == 1, message);
     }
 }

@@ -1,10 +1,10 @@
 package io.latchwork.checker.jdk;
 
-import java.lang.ref.Cleaner;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.schedule.ForeignCalls;
 import io.latchwork.checker.schedule.Strand;
 import io.latchwork.checker.schedule.VirtualTime;
+import java.lang.ref.Cleaner;
 import java.lang.reflect.Field;
 import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
@@ -19,7 +19,7 @@ public final class InternalCalls {
     private static final String ACCESS = "jdk.internal.access.";
     private static final String RANDOM = "java.util.concurrent.ThreadLocalRandom.";
     private static final String RANDOM_ACCESS = ACCESS + "JavaUtilConcurrentTLRAccess.";
-private static final String STRIPED = "java.util.concurrent.atomic.Striped64.";
+    private static final String STRIPED = "java.util.concurrent.atomic.Striped64.";
     private static final String CONTAINER = "jdk.internal.vm.SharedThreadContainer.";
 
     private InternalCalls() {}
@@ -29,8 +29,8 @@ private static final String STRIPED = "java.util.concurrent.atomic.Striped64.";
         ACCESS + "SharedSecrets.getJavaLangAccess",
         ACCESS + "SharedSecrets.getJavaUtilCollectionAccess",
         ACCESS + "SharedSecrets.getJavaUtilConcurrentTLRAccess",
-"jdk.internal.ref.CleanerFactory.cleaner",
-"java.security.AccessController.getContext"
+        "jdk.internal.ref.CleanerFactory.cleaner",
+        "java.security.AccessController.getContext"
     })
     public static @Nullable Object internalObject() {
         return null;

@@ -18,6 +18,7 @@ public class ModelForkJoinTask {
 
     public final boolean compareAndSetForkJoinTaskTag(short expected, short update) {
         Rule swap = seen -> ValueType.toLong(seen) == expected ? (Object) update : Rule.Answer.READ_ONLY;
-        return ValueType.toLong(Strand.current().perform(Request.access("claim", tag, Mode.VOLATILE, swap))) == expected;
+        return ValueType.toLong(Strand.current().perform(Request.access("claim", tag, Mode.VOLATILE, swap)))
+                == expected;
     }
 }

@@ -24,8 +24,8 @@ public class ModelThread implements Runnable {
             @Override
             OfPlatform name(String name);
 
-@Override
-OfPlatform name(String prefix, long start);
+            @Override
+            OfPlatform name(String prefix, long start);
 
             OfPlatform daemon(boolean on);
 
@@ -37,15 +37,15 @@ OfPlatform name(String prefix, long start);
             @Override
             OfVirtual name(String name);
 
-@Override
-OfVirtual name(String prefix, long start);
+            @Override
+            OfVirtual name(String prefix, long start);
         }
 
         Builder name(String name);
 
         Builder name(String prefix, long start);
 
-ModelThread unstarted(Runnable task);
+        ModelThread unstarted(Runnable task);
 
         ModelThread start(Runnable task);
 

@@ -1,8 +1,8 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.program.Names;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.Names;
 import io.latchwork.checker.schedule.Heap;
 import io.latchwork.checker.schedule.Hooks;
 import io.latchwork.checker.schedule.Strand;
@@ -96,8 +96,10 @@ public final class ObjectCalls {
             return -1;
         }
         for (int i = from; i < labels.length; i++) {
-            boolean named = value instanceof Enum<?> constant && (labels[i].equals(constant.name())
-                || labels[i].equals(Names.original(constant.getDeclaringClass().getName()) + "." + constant.name()));
+            boolean named = value instanceof Enum<?> constant
+                    && (labels[i].equals(constant.name())
+                            || labels[i].equals(
+                                    Names.original(constant.getDeclaringClass().getName()) + "." + constant.name()));
             if (named || (labels[i] instanceof Class<?> type && type.isInstance(value))) {
                 return i;
             }

@@ -9,8 +9,8 @@ final class ThreadBuilder implements ModelThread.Builder.OfPlatform, ModelThread
     private boolean daemon;
     private @Nullable String name;
 
-/** Negative if names are not numbered. */
-private long number = -1;
+    /** Negative if names are not numbered. */
+    private long number = -1;
 
     ThreadBuilder(boolean virtual) {
         this.virtual = virtual;
@@ -19,15 +19,20 @@ private long number = -1;
 
     @Override
     public ThreadBuilder name(String newName) {
-        name = Objects.requireNonNull(newName); number = -1; return this; }
+        name = Objects.requireNonNull(newName);
+        number = -1;
+        return this;
+    }
 
-@Override
-public ThreadBuilder name(String prefix, long start) {
- if (start < 0) { throw new IllegalArgumentException("'start' is negative"); }
- name(prefix);
- number = start;
- return this;
-}
+    @Override
+    public ThreadBuilder name(String prefix, long start) {
+        if (start < 0) {
+            throw new IllegalArgumentException("'start' is negative");
+        }
+        name(prefix);
+        number = start;
+        return this;
+    }
 
     @Override
     public ThreadBuilder daemon(boolean on) {
@@ -42,7 +47,8 @@ public ThreadBuilder name(String prefix, long start) {
 
     @Override
     public ModelThread unstarted(Runnable task) {
-        ModelThread thread = name == null ? new ModelThread(task) : new ModelThread(task, number < 0 ? name : name + number++);
+        ModelThread thread =
+                name == null ? new ModelThread(task) : new ModelThread(task, number < 0 ? name : name + number++);
         thread.setDaemon(daemon);
         thread.virtual = virtual;
         return thread;

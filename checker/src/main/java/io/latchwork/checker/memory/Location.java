@@ -64,7 +64,8 @@ public class Location {
     public final int oldestVisible(History thread) {
         int oldest = 0;
         for (int i = atomicAccesses.size() - 1; i >= 0 && oldest < writes.size() - 1; i--) {
- Event access = atomicAccesses.get(i); if (access.thread == thread.id || access.isIn(thread.happensBefore)) {
+            Event access = atomicAccesses.get(i);
+            if (access.thread == thread.id || access.isIn(thread.happensBefore)) {
                 oldest = Math.max(oldest, access.write().position);
             }
         }

@@ -138,9 +138,14 @@ public final class Narrator {
                     newestTold.merge(cell, event.position(), Math::max);
                 }
             }
-            boolean readsAgain = cell != null && !step.write() && !racing.contains(step) && !steps.isEmpty()
- && convert(step, steps.size(), staleFrom).equals(steps.get(steps.size() - 1));
- if (!readsAgain) { steps.add(convert(step, steps.size() + 1, staleFrom)); }
+            boolean readsAgain = cell != null
+                    && !step.write()
+                    && !racing.contains(step)
+                    && !steps.isEmpty()
+                    && convert(step, steps.size(), staleFrom).equals(steps.get(steps.size() - 1));
+            if (!readsAgain) {
+                steps.add(convert(step, steps.size() + 1, staleFrom));
+            }
         }
         return steps;
     }

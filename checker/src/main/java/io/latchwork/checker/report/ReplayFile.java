@@ -120,7 +120,9 @@ public final class ReplayFile {
             if (Files.size(file) > MAX_BYTES || !Files.isRegularFile(file)) {
                 return List.of();
             }
-            return decode(Files.readAllBytes(file)).lines().map(String::strip)
+            return decode(Files.readAllBytes(file))
+                    .lines()
+                    .map(String::strip)
                     .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                     .toList();
         } catch (NoSuchFileException e) {

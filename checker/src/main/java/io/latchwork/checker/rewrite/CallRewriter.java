@@ -1,8 +1,5 @@
 package io.latchwork.checker.rewrite;
 
-import org.objectweb.asm.tree.TypeInsnNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.latchwork.checker.jdk.Atomics;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.schedule.ForeignCalls;
@@ -10,7 +7,9 @@ import io.latchwork.checker.schedule.Heap;
 import io.latchwork.checker.schedule.Hooks;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -18,6 +17,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Decides what each call becomes: itself, a call of a model, a watched call into the JDK, or a refusal. */
 final class CallRewriter {
@@ -80,7 +80,9 @@ final class CallRewriter {
             instructions.insertBefore(site, readAsText(code, parts, slots).reload(parts, slots).list);
         }
         boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch");
-        if (site.bsm.getName().equals("enumSwitch") || (switchesOnTypes && Arrays.stream(site.bsmArgs).anyMatch(label -> enumConstantName(label) != null))) {
+        if (site.bsm.getName().equals("enumSwitch")
+                || (switchesOnTypes
+                        && Arrays.stream(site.bsmArgs).anyMatch(label -> enumConstantName(label) != null))) {
             switchByName(site);
             return;
         }
@@ -91,7 +93,8 @@ final class CallRewriter {
 
     /** The JDK's switch remembers enum constants, and would go on seeing those of the first execution. */
     private void switchByName(InvokeDynamicInsnNode site) {
-        Code code = new Code().constant(site.bsmArgs.length).add(new TypeInsnNode(Opcodes.ANEWARRAY, ClassFiles.OBJECT));
+        Code code =
+                new Code().constant(site.bsmArgs.length).add(new TypeInsnNode(Opcodes.ANEWARRAY, ClassFiles.OBJECT));
         for (int i = 0; i < site.bsmArgs.length; i++) {
             Object label = Objects.requireNonNullElse(enumConstantName(site.bsmArgs[i]), site.bsmArgs[i]);
             code.op(Opcodes.DUP).constant(i).constant(label).op(Opcodes.AASTORE);

@@ -1,7 +1,6 @@
 package io.latchwork.checker.rewrite;
 
 import java.util.BitSet;
-
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -17,17 +16,17 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 final class Counters {
     /** Values outside these bounds are no different from the nearer bound. */
-record Range(int floor, int ceiling) {}
+    record Range(int floor, int ceiling) {}
 
-private Counters() {}
+    private Counters() {}
 
     /** Null unless the int in this slot, as it is at the loop's head, is such a counter. */
-static @Nullable Range range(ControlFlow flow, int head, int slot) {
+    static @Nullable Range range(ControlFlow flow, int head, int slot) {
         int smallest = 0;
-int largest = 0;
-boolean rises = false;
-boolean falls = false;
-boolean capped = false;
+        int largest = 0;
+        boolean rises = false;
+        boolean falls = false;
+        boolean capped = false;
         BitSet reached = new BitSet();
         BitSet toVisit = new BitSet();
         for (int index = head; index >= 0; index = toVisit.nextSetBit(0)) {
@@ -35,14 +34,18 @@ boolean capped = false;
             toVisit.or(flow.handlers(index));
             AbstractInsnNode instruction = flow.instructions.get(index);
             boolean overwrites = false;
-            if (instruction instanceof IincInsnNode increment && increment.var == slot ) { rises |= increment.incr > 0; falls |= increment.incr < 0;
+            if (instruction instanceof IincInsnNode increment && increment.var == slot) {
+                rises |= increment.incr > 0;
+                falls |= increment.incr < 0;
             }
             if (instruction instanceof VarInsnNode local && local.var == slot) {
                 overwrites = local.getOpcode() >= Opcodes.ISTORE;
                 Integer bound = overwrites ? (Integer) 0 : comparedWith(local);
-                if (bound == null || bound == Integer.MAX_VALUE || bound == Integer.MIN_VALUE) { return null; }
-capped |= !overwrites && isCapped(local);
-smallest = Math.min(smallest, bound);
+                if (bound == null || bound == Integer.MAX_VALUE || bound == Integer.MIN_VALUE) {
+                    return null;
+                }
+                capped |= !overwrites && isCapped(local);
+                smallest = Math.min(smallest, bound);
                 largest = Math.max(largest, bound);
             }
             if (!overwrites) {
@@ -50,7 +53,9 @@ smallest = Math.min(smallest, bound);
             }
             toVisit.andNot(reached);
         }
-        return rises == falls || (falls && capped) ? null : new Range(falls ? smallest - 1 : Integer.MIN_VALUE, rises ? largest + 1 : Integer.MAX_VALUE);
+        return rises == falls || (falls && capped)
+                ? null
+                : new Range(falls ? smallest - 1 : Integer.MIN_VALUE, rises ? largest + 1 : Integer.MAX_VALUE);
     }
 
     /** The constant that the loaded value is at once compared with, or capped at. */
@@ -65,7 +70,9 @@ smallest = Math.min(smallest, bound);
     }
 
     private static boolean isCapped(VarInsnNode load) {
-        return after(load).getNext() instanceof MethodInsnNode call && call.owner.equals("java/lang/Math") && call.name.equals("min");
+        return after(load).getNext() instanceof MethodInsnNode call
+                && call.owner.equals("java/lang/Math")
+                && call.name.equals("min");
     }
 
     /** Skips the increment of {@code spins++}. */

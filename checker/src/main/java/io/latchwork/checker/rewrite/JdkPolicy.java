@@ -21,8 +21,8 @@ final class JdkPolicy {
             "java/lang/ThreadLocal",
             "java/util/concurrent/CountDownLatch",
             "java/util/concurrent/ForkJoinPool",
-"java/util/concurrent/ForkJoinTask",
-"java/util/concurrent/Semaphore",
+            "java/util/concurrent/ForkJoinTask",
+            "java/util/concurrent/Semaphore",
             "java/util/concurrent/ThreadFactory",
             "java/util/concurrent/locks/LockSupport",
             "java/util/concurrent/locks/ReentrantLock");

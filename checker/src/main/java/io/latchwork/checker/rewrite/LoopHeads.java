@@ -59,7 +59,7 @@ final class LoopHeads {
     }
 
     private Code compareTurns(ControlFlow flow, int head, BitSet locals, Code entry) {
- Frame<BasicValue> frame = flow.frame(head);
+        Frame<BasicValue> frame = flow.frame(head);
         int mark = method.maxLocals++;
         entry.op(Opcodes.ACONST_NULL).store(Code.OBJECT, mark);
         int[] slots = locals.stream()
@@ -71,8 +71,12 @@ final class LoopHeads {
         }
         Code code = new Code().load(Code.OBJECT, mark).array(types.toArray(Type[]::new), slots);
         for (int i = 0; i < slots.length; i++) {
-Counters.Range range = types.get(i).equals(Type.INT_TYPE) ? Counters.range(flow, head, slots[i]) : null;
-if (range != null) { code.constant(i).constant(range.floor()).constant(range.ceiling()).call(Hooks.class, "capCounter");
+            Counters.Range range = types.get(i).equals(Type.INT_TYPE) ? Counters.range(flow, head, slots[i]) : null;
+            if (range != null) {
+                code.constant(i)
+                        .constant(range.floor())
+                        .constant(range.ceiling())
+                        .call(Hooks.class, "capCounter");
             }
         }
         return code.call(Hooks.class, "loopHead").store(Code.OBJECT, mark);

@@ -28,7 +28,7 @@ public final class Execution {
     private int threadsCreated;
     long threadIds = 1;
     int loopTurns;
-boolean spinnersInterfere;
+    boolean spinnersInterfere;
 
     /** With a trace, it is slower and records every step. */
     public Execution(Setup setup, Carriers carriers, Scheduler scheduler, @Nullable Trace trace) {
@@ -112,8 +112,10 @@ boolean spinnersInterfere;
 
     /** Asks the scheduler, and returns the thread that is to move, with its option set. */
     Strand chooseNext() {
-        if (spinnersInterfere) { endIfSpinningTogether(); }
-Move move = scheduler.next(this);
+        if (spinnersInterfere) {
+            endIfSpinningTogether();
+        }
+        Move move = scheduler.next(this);
         if (move == null) {
             throw end(conclusion());
         }
@@ -166,7 +168,8 @@ Move move = scheduler.next(this);
 
     /** A livelock of several threads, each of which backs off because it sees another one trying. */
     private void endIfSpinningTogether() {
-        List<Strand> waiting = strands.stream().filter(strand -> !strand.hasEnded()).toList();
+        List<Strand> waiting =
+                strands.stream().filter(strand -> !strand.hasEnded()).toList();
         List<Iteration> interfering = new ArrayList<>();
         List<Request> others = new ArrayList<>();
         for (Strand strand : waiting) {

@@ -125,7 +125,8 @@ public final class Hooks {
     }
 
     /** Makes the values of a counter beyond a bound look alike to {@link #loopHead}. */
-    public static Object[] capCounter(Object[] liveLocals, int index, int floor, int ceiling) { liveLocals[index] = Math.max(floor, Math.min(ceiling, (Integer) liveLocals[index]));
+    public static Object[] capCounter(Object[] liveLocals, int index, int floor, int ceiling) {
+        liveLocals[index] = Math.max(floor, Math.min(ceiling, (Integer) liveLocals[index]));
         return liveLocals;
     }
 

@@ -1,14 +1,14 @@
 package io.latchwork.checker.schedule;
 
-import io.latchwork.checker.program.ValueType;
-import java.util.Objects;
-import java.util.ArrayList;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.schedule.Journal.Entry;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One turn of a loop that left its thread's locals as they were. */
@@ -101,10 +101,15 @@ public final class Iteration {
      * their writes are the last ones, leave the values that they found, and no read is older than those.
      */
     static boolean repeatTogether(List<Iteration> turns) {
-        List<Entry> atomic = turns.stream().flatMap(turn -> turn.entries.stream()).filter(entry -> entry.event() != null).toList();
+        List<Entry> atomic = turns.stream()
+                .flatMap(turn -> turn.entries.stream())
+                .filter(entry -> entry.event() != null)
+                .toList();
         for (Entry entry : atomic) {
             Cell cell = entry.cell();
-            long written = atomic.stream().filter(other -> other.cell() == cell && other.write()).count();
+            long written = atomic.stream()
+                    .filter(other -> other.cell() == cell && other.write())
+                    .count();
             Event found = cell.writes().get(cell.writes().size() - 1 - (int) written);
             Event event = Objects.requireNonNull(entry.event());
             int base = event.source() != null ? event.source().position() : event.position() - 1;
@@ -112,7 +117,13 @@ public final class Iteration {
                 return false;
             }
         }
-        return turns.stream().allMatch(turn -> new Iteration(turn.entries.stream().filter(entry -> entry.event() == null).toList(), turn.usedFluke).repeatsForEver());
+        return turns.stream()
+                .allMatch(turn -> new Iteration(
+                                turn.entries.stream()
+                                        .filter(entry -> entry.event() == null)
+                                        .toList(),
+                                turn.usedFluke)
+                        .repeatsForEver());
     }
 
     /** Whether, with nothing more written, every further turn would be this one again. */
@@ -161,7 +172,10 @@ public final class Iteration {
             return true;
         }
         return (type == ValueType.INT || type == ValueType.LONG)
-                && changes.stream().mapToLong(entry -> ValueType.toLong(entry.after()) - ValueType.toLong(entry.before())).sum() == 0;
+                && changes.stream()
+                                .mapToLong(entry -> ValueType.toLong(entry.after()) - ValueType.toLong(entry.before()))
+                                .sum()
+                        == 0;
     }
 
     private static boolean canRace(Entry entry) {

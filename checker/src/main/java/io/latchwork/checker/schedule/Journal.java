@@ -33,7 +33,9 @@ final class Journal {
             int flukes,
             int clockReads,
             int objectsCreated,
-            List<@Nullable Object> locals, int turn, @Nullable Mark anchor) {}
+            List<@Nullable Object> locals,
+            int turn,
+            @Nullable Mark anchor) {}
 
     /** A fruitless turn that let go of a lock at entry {@code release} and took it back before {@code end}. */
     private record Interlude(Mark start, int release, int end) {}
@@ -73,7 +75,10 @@ final class Journal {
         inLoop = true;
         Mark last = (Mark) previous;
         Mark anchor = last == null ? null : last.anchor;
-        Mark mark = last != null && anchor != null && sameLocals(anchor.locals, locals) && !sameLocals(last.locals, locals) ? anchor : last;
+        Mark mark =
+                last != null && anchor != null && sameLocals(anchor.locals, locals) && !sameLocals(last.locals, locals)
+                        ? anchor
+                        : last;
         if (mark != null && mark.effects == effects && mark.lockHolds == lockHolds) {
             boolean sameState = sameLocals(mark.locals, locals);
             if (mark.clockReads != clockReads) {
@@ -86,7 +91,16 @@ final class Journal {
             }
         }
         int turns = last == null ? 0 : last.turn;
-        return new Mark(entries.size(), effects, lockHolds, flukes, clockReads, strand.objectsCreated, locals, turns + 1, Integer.bitCount(turns) == 1 ? last : anchor);
+        return new Mark(
+                entries.size(),
+                effects,
+                lockHolds,
+                flukes,
+                clockReads,
+                strand.objectsCreated,
+                locals,
+                turns + 1,
+                Integer.bitCount(turns) == 1 ? last : anchor);
     }
 
     /**
@@ -130,7 +144,8 @@ final class Journal {
     private void spinIfErasable(Iteration turn) {
         if (turn.isErasable()) {
             turn.noteWhetherStale();
-            strand.perform(Request.spin(turn)); } else if (turn.undoesItsChanges()) {
+            strand.perform(Request.spin(turn));
+        } else if (turn.undoesItsChanges()) {
             // It must go on, but stops here so that threads which only get in each other's way can be seen together.
             strand.execution.spinnersInterfere = true;
             strand.perform(Request.spin(turn));

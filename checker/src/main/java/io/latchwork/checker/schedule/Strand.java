@@ -95,9 +95,11 @@ public final class Strand {
         return time;
     }
 
-    public int fruitlessTurnsSeenByOthers() { return journal.seenTurns; }
+    public int fruitlessTurnsSeenByOthers() {
+        return journal.seenTurns;
+    }
 
-public int movesMade() {
+    public int movesMade() {
         return movesMade;
     }
 

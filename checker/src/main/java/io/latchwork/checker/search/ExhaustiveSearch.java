@@ -59,7 +59,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
 
     private static final int MAX_SEEN_TURNS = 3;
 
-/** For each thread, the stamp up to which it has had its chance to read. */
+    /** For each thread, the stamp up to which it has had its chance to read. */
     private final int[] offered = new int[Execution.MAX_THREADS];
 
     ExhaustiveSearch() {
@@ -131,8 +131,13 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
             }
         }
         for (Strand strand : strands) {
-            if (!strand.hasEnded() && isSpinning(strand) && !strand.request().iteration().isErasable()) {
-                if (strands.stream().filter(each -> each.fruitlessTurnsSeenByOthers() >= MAX_SEEN_TURNS).count() > 1) {
+            if (!strand.hasEnded()
+                    && isSpinning(strand)
+                    && !strand.request().iteration().isErasable()) {
+                if (strands.stream()
+                                .filter(each -> each.fruitlessTurnsSeenByOthers() >= MAX_SEEN_TURNS)
+                                .count()
+                        > 1) {
                     throw execution.end(new Ending.Unbounded());
                 }
                 return tryTurn(strand, strands);
@@ -143,7 +148,7 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
 
     private boolean tryTurn(Strand strand, List<Strand> strands) {
         Request request = strand.request();
-        
+
         int[] options = Options.of(strand, offered[strand.id()]);
         if (options.length == 0) {
             return false;

@@ -1,9 +1,9 @@
 package io.latchwork.checker.blocking;
 
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 /** Every interleaving of a random program, state by state, with no reduction and none of the checker's code. */
 final class Interleavings {
     static final int INTERRUPTED = 9;
-static final int UNBOUNDED = -1;
+    static final int UNBOUNDED = -1;
 
     // A state is an array: two variables, these six, and then the slots of each thread.
     private static final int TAKEN = 2;
@@ -19,8 +19,8 @@ static final int UNBOUNDED = -1;
     private static final int PERMITS = 4;
     private static final int MONITOR = 5;
     private static final int RUNNING = 6;
-private static final int PREEMPTIONS_LEFT = 7;
-private static final int SHARED_SLOTS = 8;
+    private static final int PREEMPTIONS_LEFT = 7;
+    private static final int SHARED_SLOTS = 8;
 
     private static final int STEP = 0;
     private static final int PHASE = 1;
@@ -45,8 +45,8 @@ private static final int SHARED_SLOTS = 8;
         this.program = program;
         int[] start = new int[slot(program.length, 0)];
         start[PERMITS] = 1;
-start[RUNNING] = -1;
-start[PREEMPTIONS_LEFT] = preemptions;
+        start[RUNNING] = -1;
+        start[PREEMPTIONS_LEFT] = preemptions;
         visit(start);
     }
 
@@ -76,7 +76,9 @@ start[PREEMPTIONS_LEFT] = preemptions;
         canHang |= !ended && successors.stream().allMatch(List::isEmpty);
         int running = state[RUNNING];
         for (int thread = 0; thread < program.length; thread++) {
-            boolean preempts = running >= 0 && thread != running && !successors.get(running).isEmpty();
+            boolean preempts = running >= 0
+                    && thread != running
+                    && !successors.get(running).isEmpty();
             for (int[] next : successors.get(thread)) {
                 if (state[PREEMPTIONS_LEFT] == UNBOUNDED) {
                     visit(next);
@@ -128,7 +130,8 @@ start[PREEMPTIONS_LEFT] = preemptions;
                     enter(phase == 0 && !flagged, 1, next -> {});
                     finish(phase == 1 && state[PERMITS] > 0, 0, next -> next[PERMITS]--);
                 }
-                case TRY_ACQUIRE -> finish(true, Math.min(1, state[PERMITS]), next -> next[PERMITS] = Math.max(0, next[PERMITS] - 1));
+                case TRY_ACQUIRE ->
+                    finish(true, Math.min(1, state[PERMITS]), next -> next[PERMITS] = Math.max(0, next[PERMITS] - 1));
                 case RELEASE -> finish(true, 0, next -> next[PERMITS]++);
                 case PARK_UNTIL_SET -> {
                     finish((phase == 0 || flagged) && value != 0, 0, next -> {});
@@ -174,10 +177,11 @@ start[PREEMPTIONS_LEFT] = preemptions;
 
         void enter(boolean possible, int nextPhase, Consumer<int[]> effect) {
             if (possible) {
-                
+
                 int[] next = state.clone();
                 next[slot(self, PHASE)] = nextPhase;
-                effect.accept(next); successors.add(next);
+                effect.accept(next);
+                successors.add(next);
             }
         }
     }

@@ -1,13 +1,11 @@
 package io.latchwork.checker.blocking;
 
-
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.checker.Checker;
 import io.latchwork.checker.Result;
 import io.latchwork.checker.Verdict;
 import java.nio.file.Path;
-
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,10 +23,16 @@ class RandomBlockingTest {
             String[] program = randomProgram(random);
             Interleavings all = new Interleavings(Interleavings.UNBOUNDED, program);
             hangs += all.canHang ? 1 : 0;
-            Checker checker = Checker.of(RealThreads.class).arguments(program).spuriousWakeUps(0).saveIn(directory);
+            Checker checker = Checker.of(RealThreads.class)
+                    .arguments(program)
+                    .spuriousWakeUps(0)
+                    .saveIn(directory);
             assertBetween(all, checker.explore(), all);
             int bound = i % 3;
-            assertBetween(new Interleavings(bound, program), checker.preemptions(bound).explore(), all);
+            assertBetween(
+                    new Interleavings(bound, program),
+                    checker.preemptions(bound).explore(),
+                    all);
         }
         assertTrue(hangs > PROGRAMS / 10 && hangs < PROGRAMS * 2 / 3, hangs + " programs can hang");
     }
@@ -66,7 +70,12 @@ class RandomBlockingTest {
             case 1 -> Operation.GET.on(variable);
             case 2 -> Operation.ADD.on(variable);
             case 3 -> waits ? Operation.SPIN_UNTIL_SET.on(variable) : set;
-            case 4 -> locked ? set : Operation.TEST_AND_SET_LOCK.on(0) + randomSteps(random, self, true) + Operation.TEST_AND_SET_UNLOCK.on(0);
+            case 4 ->
+                locked
+                        ? set
+                        : Operation.TEST_AND_SET_LOCK.on(0)
+                                + randomSteps(random, self, true)
+                                + Operation.TEST_AND_SET_UNLOCK.on(0);
             case 5 -> locked ? set : Operation.LOCK.on(0) + randomSteps(random, self, true) + Operation.UNLOCK.on(0);
             case 6 -> (locked || random.nextBoolean() ? Operation.TRY_ACQUIRE : Operation.TRY_LOCK).on(0);
             case 7 -> (random.nextBoolean() ? Operation.ACQUIRE : Operation.RELEASE).on(0);

@@ -1,6 +1,5 @@
 package io.latchwork.checker.scenarios;
 
-import java.util.concurrent.CompletableFuture;
 import static io.latchwork.checker.Verdict.FAILED;
 
 import java.util.ArrayDeque;
@@ -23,6 +22,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -30,7 +30,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
@@ -283,7 +282,9 @@ final class Library {
         @Override
         public Object call() throws Exception {
             ExecutorService pool = Executors.newFixedThreadPool(1);
-            int result = pool.submit(() -> 7).get(); pool.shutdown(); return result;
+            int result = pool.submit(() -> 7).get();
+            pool.shutdown();
+            return result;
         }
     }
 

@@ -1,6 +1,5 @@
 package io.latchwork.checker.scenarios;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import static io.latchwork.checker.Verdict.FAILED;
 import static io.latchwork.checker.Verdict.INCOMPLETE;
 
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -383,7 +383,9 @@ final class Loops {
         }
     }
 
-    @Expect(when = "set", outcomes = {"spun", "slept"})
+    @Expect(
+            when = "set",
+            outcomes = {"spun", "slept"})
     @Expect(when = "never set", verdict = FAILED, says = "livelock")
     public static class SpinThenSleep extends Scenario {
         volatile boolean flag;
@@ -421,7 +423,10 @@ final class Loops {
         }
     }
 
-    @Expect(when = "both give way", verdict = FAILED, says = {"livelock", "Thread-0 spins", "Thread-1 spins"})
+    @Expect(
+            when = "both give way",
+            verdict = FAILED,
+            says = {"livelock", "Thread-0 spins", "Thread-1 spins"})
     @Expect(when = "one insists", outcomes = "2")
     public static class AfterYou extends Scenario {
         final AtomicIntegerArray wants = new AtomicIntegerArray(2);

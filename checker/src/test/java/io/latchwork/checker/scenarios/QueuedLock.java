@@ -22,7 +22,10 @@ final class QueuedLock {
     @Expect(when = "no unpark", verdict = FAILED, says = "is parked and waits for an unpark")
     @Expect(when = "unpark before the flag", verdict = FAILED, says = "deadlock")
     @Expect(when = "test then set", verdict = FAILED, says = "data race on TwoWriters.guarded")
-    @Expect(when = "release and acquire for the handshake", verdict = FAILED, says = {"deadlock", "STALE"})
+    @Expect(
+            when = "release and acquire for the handshake",
+            verdict = FAILED,
+            says = {"deadlock", "STALE"})
     @Expect(when = "opaque release", verdict = FAILED, says = "data race on TwoWriters.guarded")
     public static class TwoWriters extends Scenario {
         final AtomicInteger held = new AtomicInteger();
