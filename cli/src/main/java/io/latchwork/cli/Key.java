@@ -7,7 +7,10 @@ import java.util.Locale;
 enum Key {
     LWLOCK,
     WAITUNTILFREE,
-    GROUPCOMMIT;
+    GROUPCOMMIT,
+    GROUPCLOG,
+    PROCARRAY,
+    TRANSACTIONS(Harness.SPIN, Harness.LINCHECK, Harness.JCSTRESS);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
     private final List<Harness> leftToItsParts;
