@@ -2,7 +2,9 @@
 module io.latchwork {
     requires static org.jspecify;
 
+    exports io.latchwork.groupclog;
     exports io.latchwork.groupcommit;
     exports io.latchwork.lwlock;
+    exports io.latchwork.procarray;
     exports io.latchwork.waituntilfree;
 }

@@ -1,0 +1,449 @@
+package io.latchwork.groupclog;
+
+import io.latchwork.internal.Parker;
+import io.latchwork.lwlock.LWLock;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The status of every transaction, at two bits an xid, behind a page cache of fixed size: PostgreSQL's commit log. Any
+ * xid from zero up may be set, in any order. A status is visible when its call returns, and durable after the next
+ * {@link #checkpoint} or {@link #close}. Reading a cached status takes no lock.
+ *
+ * <p>Any number of threads may use it. Calls ignore interrupts and keep the flag. A negative or truncated xid is
+ * refused with {@link IllegalArgumentException}; an illegal change, or a closed log, with {@link IllegalStateException}.
+ * What the store or the log flush throws reaches the caller who needed that I/O. Nothing is lost by it, and the call
+ * may be repeated. Only a failed sync is final.
+ *
+ * <p><b>Protocol.</b> {@code PageBank} has that of the cache, and {@link GroupUpdate} that of writers who meet. To commit
+ * a tree: note it in memory (T1), mark its subxids SUB_COMMITTED (T2), commit the top xid (T3), commit the subxids (T4)
+ * and drop the note (T5). To truncate: save the horizon, refuse the xids below it, drop their pages from the cache, and
+ * only then from the store.
+ *
+ * <p><b>Invariants.</b> FinalStays: COMMITTED and ABORTED never change. TreeIsAtomic: {@link #didCommit} turns true for
+ * a whole tree at T3.
+ *
+ * <p><b>Linearization points.</b> The read or write of the status; for a tree, T3. Raw statuses of a tree, and its
+ * abort, are not atomic.
+ *
+ * <p><b>Ordering.</b> All accesses are volatile or under a lock, so setting a status happens-before a read that sees it.
+ */
+public final class CommitLog implements Closeable {
+    /** Makes the write-ahead log durable before a page is written, as {@code GroupCommit::awaitDurable} does. */
+    @FunctionalInterface
+    public interface LogFlush {
+        /** Returns once everything below the position is durable. It must not call back into the commit log. */
+        void awaitDurable(long position) throws IOException;
+    }
+
+    /** A list of the trees that are between T1 and T5. */
+    private static final class Tree {
+        final long top;
+        final long[] subxids;
+        final @Nullable Tree next;
+
+        Tree(long top, long[] subxids, @Nullable Tree next) {
+            this.top = top;
+            this.subxids = subxids;
+            this.next = next;
+        }
+    }
+
+    private final PageStore store;
+    private final boolean readOnly;
+    private final int pageShift;
+    private final PageBank[] banks;
+    private final LWLock treesLock;
+    private volatile @Nullable Tree committing;
+
+    /** Lets one checkpoint, truncation or close run at a time, and guards writes to the fields below. */
+    private final LWLock maintenance;
+
+    private volatile long horizon;
+    private volatile boolean closed;
+    private @Nullable Throwable syncFailure;
+
+    private CommitLog(Builder builder, PageStore store) throws IOException {
+        this.store = store;
+        readOnly = store.isReadOnly();
+        horizon = store.horizon();
+        pageShift = Integer.numberOfTrailingZeros(builder.pageBytes * Page.XIDS_PER_BYTE);
+        treesLock = builder.locks.get();
+        maintenance = builder.locks.get();
+        banks = new PageBank[builder.bankCount()];
+        PageBank.Backing backing = new PageBank.Backing(
+                store, builder.log, this::admit, builder.pageBytes, Integer.numberOfTrailingZeros(banks.length));
+        for (int bank = 0; bank < banks.length; bank++) {
+            int buffers = (builder.buffers + bank) / banks.length;
+            banks[bank] = new PageBank(backing, buffers, builder.locks, builder.groups);
+        }
+    }
+
+    /** Opens a log with the default settings in a directory, as {@link PageStore#inDirectory} does. */
+    public static CommitLog open(Path directory) throws IOException {
+        return builder().open(directory);
+    }
+
+    /** Starts to build a log that has 128 buffers in 8 banks, and no log flush. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Returns the stored status, which is IN_PROGRESS for an xid that was never set. */
+    public XidStatus status(long xid) throws IOException {
+        admit(xid);
+        long page = xid >>> pageShift;
+        return bankOf(page).status(page, xid);
+    }
+
+    /**
+     * Returns whether an xid has committed. One that is SUB_COMMITTED has if the top of its tree has. After a crash that
+     * top is unknown and the answer is false, until recovery repeats {@link #setTreeStatus} from its own log.
+     */
+    public boolean didCommit(long xid) throws IOException {
+        XidStatus status = status(xid);
+        if (status != XidStatus.SUB_COMMITTED) {
+            return status == XidStatus.COMMITTED;
+        }
+        for (Tree tree = committing; tree != null; tree = tree.next) {
+            if (Arrays.binarySearch(tree.subxids, xid) >= 0) {
+                return status(tree.top) == XidStatus.COMMITTED;
+            }
+        }
+        return status(xid) == XidStatus.COMMITTED; // T5 may have come since the first look
+    }
+
+    /** Sets a status. IN_PROGRESS may become anything, SUB_COMMITTED may become final, and any may be set again. */
+    public void setStatus(long xid, XidStatus status) throws IOException {
+        setStatus(xid, status, 0);
+    }
+
+    /**
+     * Sets a status whose log record may not be durable yet.
+     *
+     * @param logPosition the end of that record, which the log flush is given before the page is written; or zero
+     */
+    public void setStatus(long xid, XidStatus status, long logPosition) throws IOException {
+        admitChange(xid, status, logPosition);
+        long page = xid >>> pageShift;
+        bankOf(page).set(page, xid, PageBank.NO_OTHERS, status, logPosition);
+    }
+
+    /**
+     * Commits or aborts a transaction with its subtransactions. A commit is atomic to {@link #didCommit}, whatever
+     * pages they are on, even if an I/O error stops it half way. Repeating the call finishes it, and is also how
+     * recovery settles the SUB_COMMITTED that a crash leaves. One thread at a time may set a tree.
+     *
+     * @param subxids in any order, all above {@code xid}
+     * @param status COMMITTED or ABORTED
+     * @param logPosition as for {@link #setStatus(long, XidStatus, long)}
+     */
+    public void setTreeStatus(long xid, long[] subxids, XidStatus status, long logPosition) throws IOException {
+        admitChange(xid, status, logPosition);
+        if (!status.isFinal()) {
+            throw new IllegalArgumentException("a tree can only be COMMITTED or ABORTED, not " + status);
+        }
+        if (subxids.length == 0) {
+            setStatus(xid, status, logPosition);
+            return;
+        }
+        long[] sorted = subxids.clone();
+        Arrays.sort(sorted);
+        if (sorted[0] <= xid) {
+            throw new IllegalArgumentException("subxid " + sorted[0] + " is not above its top xid " + xid);
+        }
+        status(xid).refuseIllegalChange(xid, status);
+        long[] unsettled = new long[sorted.length];
+        int count = 0;
+        for (long subxid : sorted) {
+            XidStatus old = status(subxid);
+            old.refuseIllegalChange(subxid, status);
+            if (!old.isFinal()) {
+                unsettled[count++] = subxid;
+            }
+        }
+        if (status == XidStatus.COMMITTED) {
+            note(xid, sorted); // T1
+            setAll(unsettled, count, XidStatus.SUB_COMMITTED, logPosition); // T2
+        }
+        setStatus(xid, status, logPosition); // T3
+        setAll(sorted, sorted.length, status, logPosition); // T4
+        note(xid, PageBank.NO_OTHERS); // T5
+    }
+
+    /**
+     * Makes durable every status that was set before the call. Others go on reading and writing meanwhile.
+     *
+     * @throws IOException if a page could not be written, which the next checkpoint tries again; or if a sync has
+     *     failed, now or earlier. That is final, since the system may have dropped pages that are no longer cached.
+     */
+    public void checkpoint() throws IOException {
+        maintenance.lockExclusive();
+        try {
+            refuseIfClosed();
+            writeAndSync();
+        } finally {
+            maintenance.unlockExclusive();
+        }
+    }
+
+    /**
+     * Gives up, for good, the statuses of all xids below this one, and frees their files. The horizon never falls, so
+     * a lower xid changes nothing.
+     */
+    public void truncateBefore(long xid) throws IOException {
+        refuseIfNegative(xid);
+        maintenance.lockExclusive();
+        try {
+            refuseIfClosed();
+            refuseIfReadOnly();
+            if (xid > horizon) {
+                store.saveHorizon(xid);
+                horizon = xid;
+            }
+            long firstPage = horizon >>> pageShift;
+            for (PageBank bank : banks) {
+                bank.dropBefore(firstPage);
+            }
+            store.discardBefore(firstPage);
+        } finally {
+            maintenance.unlockExclusive();
+        }
+    }
+
+    /** Returns the truncation horizon: the lowest xid that may be used. */
+    public long oldestXid() {
+        return horizon;
+    }
+
+    /**
+     * Returns an xid above all that were set or truncated before the call, or {@code Long.MAX_VALUE} if there is none.
+     * A restart must not hand out a lower one: an abort leaves a status here, but need leave no log record.
+     */
+    public long firstUnusedXid() throws IOException {
+        maintenance.lockExclusive();
+        try {
+            refuseIfClosed();
+            long page = store.lastPage();
+            for (PageBank bank : banks) {
+                page = Math.max(page, bank.lastChangedPage());
+            }
+            long lowest = Math.max(horizon, page << pageShift);
+            long xid = ((page + 1) << pageShift) - 1;
+            while (xid >= lowest && status(xid) == XidStatus.IN_PROGRESS) {
+                xid--;
+            }
+            return Math.max(horizon, xid == Long.MAX_VALUE ? xid : xid + 1);
+        } finally {
+            maintenance.unlockExclusive();
+        }
+    }
+
+    /**
+     * Takes a checkpoint and closes the store. Closing again does nothing.
+     *
+     * @throws IOException as {@link #checkpoint} does. If a page could not be written the log <b>stays open</b>, so that
+     *     nothing is lost and it can be closed later. After a failed sync it is closed.
+     */
+    @Override
+    public void close() throws IOException {
+        maintenance.lockExclusive();
+        try {
+            if (!closed) {
+                closed = true; // first, so that no change gets in behind the last write
+                writeAndClose();
+            }
+        } finally {
+            maintenance.unlockExclusive();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "CommitLog[" + store + ", from xid " + horizon + (closed ? ", closed]" : "]");
+    }
+
+    /** Returns how many changes were applied by the leader of a group. */
+    long followers() {
+        return Arrays.stream(banks).mapToLong(PageBank::followers).sum();
+    }
+
+    private void writeAndClose() throws IOException {
+        try {
+            writeAndSync();
+        } catch (Throwable e) {
+            if (syncFailure == null) {
+                closed = false;
+                throw e;
+            }
+            for (PageBank bank : banks) {
+                bank.dropBefore(Long.MAX_VALUE); // waits for any I/O
+            }
+            try (store) {
+                throw e;
+            }
+        }
+        store.close();
+    }
+
+    private void writeAndSync() throws IOException {
+        if (syncFailure != null) {
+            throw new IOException("an earlier sync of the commit log failed, and that is final", syncFailure);
+        }
+        for (PageBank bank : banks) {
+            bank.writeDirtyPages();
+        }
+        try {
+            store.sync();
+        } catch (Throwable e) {
+            syncFailure = e;
+            throw e;
+        }
+    }
+
+    /** Sets the first {@code count} of some ascending xids, a page at a time. */
+    private void setAll(long[] xids, int count, XidStatus status, long logPosition) throws IOException {
+        for (int from = 0, to = 0; from < count; from = to) {
+            long page = xids[from] >>> pageShift;
+            while (to < count && xids[to] >>> pageShift == page) {
+                to++;
+            }
+            bankOf(page).set(page, xids[from], Arrays.copyOfRange(xids, from + 1, to), status, logPosition);
+        }
+    }
+
+    /** Replaces what is noted of a tree. No subxids means no note. */
+    private void note(long top, long[] subxids) {
+        treesLock.lockExclusive();
+        try {
+            Tree trees = subxids.length == 0 ? null : new Tree(top, subxids, null);
+            for (Tree tree = committing; tree != null; tree = tree.next) {
+                if (tree.top != top) {
+                    trees = new Tree(tree.top, tree.subxids, trees);
+                }
+            }
+            committing = trees;
+        } finally {
+            treesLock.unlockExclusive();
+        }
+    }
+
+    private PageBank bankOf(long page) {
+        return banks[(int) page & (banks.length - 1)];
+    }
+
+    private void admitChange(long xid, XidStatus status, long logPosition) throws IOException {
+        Objects.requireNonNull(status, "status");
+        admit(xid);
+        refuseIfReadOnly();
+        if (logPosition < 0) {
+            throw new IllegalArgumentException("a log position cannot be negative: " + logPosition);
+        }
+    }
+
+    private void admit(long xid) {
+        refuseIfClosed();
+        if (xid < horizon) {
+            refuseIfNegative(xid);
+            throw new IllegalArgumentException("xid " + xid + " was truncated: the commit log starts at " + horizon);
+        }
+    }
+
+    private static void refuseIfNegative(long xid) {
+        if (xid < 0) {
+            throw new IllegalArgumentException("an xid cannot be negative: " + xid);
+        }
+    }
+
+    private void refuseIfClosed() {
+        if (closed) {
+            throw new IllegalStateException("the commit log is closed");
+        }
+    }
+
+    private void refuseIfReadOnly() throws IOException {
+        if (readOnly) {
+            throw new IOException("the commit log cannot be changed: " + store + " is read-only");
+        }
+    }
+
+    /** Chooses the size of the cache and the log flush. */
+    public static final class Builder {
+        private static final int MAX_BUFFERS = 1 << 17;
+        private static final int BUFFERS_PER_BANK = 16;
+
+        private int buffers = 128;
+        private int banks; // zero until chosen
+        private LogFlush log = position -> {};
+        private int pageBytes = Page.STANDARD_BYTES;
+        private Supplier<LWLock> locks = LWLock::new;
+        private PageBank.Groups groups = GroupUpdate::new;
+
+        private Builder() {}
+
+        /** Sets how many pages are cached, from 1 to 131,072. A page takes 8 KB and holds 32,768 xids. */
+        public Builder buffers(int count) {
+            if (count < 1 || count > MAX_BUFFERS) {
+                throw new IllegalArgumentException("buffers must be from 1 to " + MAX_BUFFERS + ": " + count);
+            }
+            buffers = count;
+            return this;
+        }
+
+        /**
+         * Sets how many banks share the buffers, each with its own lock: a power of two, and no more than the buffers.
+         * By default a bank has 16 to 31 buffers, if there are that many.
+         */
+        public Builder banks(int count) {
+            if (count < 1 || Integer.bitCount(count) != 1) {
+                throw new IllegalArgumentException("banks must be a power of two: " + count);
+            }
+            banks = count;
+            return this;
+        }
+
+        /** Sets what is called, before a page is written, with the highest log position that was given for it. */
+        public Builder logFlush(LogFlush flush) {
+            log = Objects.requireNonNull(flush, "flush");
+            return this;
+        }
+
+        /** Makes it a toy for a check: pages of four xids, and these ways to wait. */
+        Builder toy(Supplier<LWLock> toyLocks, Parker parker) {
+            pageBytes = 1;
+            locks = toyLocks;
+            groups = (lock, action) -> new GroupUpdate<>(lock, action, parker, 0);
+            return this;
+        }
+
+        /** Opens a log in a directory, as {@link PageStore#inDirectory} does. */
+        public CommitLog open(Path directory) throws IOException {
+            bankCount(); // refuses bad settings before anything is created
+            PageStore files = PageStore.inDirectory(directory);
+            try {
+                return open(files);
+            } catch (Throwable e) {
+                try (files) {
+                    throw e;
+                }
+            }
+        }
+
+        /** Opens a log on a store that no other open log uses. Closing the log closes the store. */
+        public CommitLog open(PageStore store) throws IOException {
+            return new CommitLog(this, Objects.requireNonNull(store, "store"));
+        }
+
+        private int bankCount() {
+            if (banks > buffers) {
+                throw new IllegalArgumentException(banks + " banks need at least as many buffers, not " + buffers);
+            }
+            return banks != 0 ? banks : Math.max(1, Integer.highestOneBit(buffers / BUFFERS_PER_BANK));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.latchwork.groupclog;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Where a {@link CommitLog} keeps its pages of 8,192 bytes. Reads and writes come from many threads, beside any other
+ * call but {@code close}, though never two at once for one page. The other calls come one at a time. No method may call
+ * back into the commit log.
+ */
+public interface PageStore extends Closeable {
+    /** Returns an empty store that keeps every written page on the heap. Closing it does nothing. */
+    static PageStore inMemory() {
+        return new MemoryStore();
+    }
+
+    /**
+     * Opens a directory in PostgreSQL's {@code pg_xact} layout, and creates it if it is missing. One that cannot be
+     * written is opened to be read.
+     *
+     * @throws IOException if it is open already, here or in another process, or one of its files is damaged
+     */
+    static PageStore inDirectory(Path directory) throws IOException {
+        return DirectoryStore.open(directory);
+    }
+
+    /** Fills {@code bytes}, which are zero, with a page. It leaves them alone if the page was never written. */
+    void read(long page, byte[] bytes) throws IOException;
+
+    /** Writes a page. After a failure or a crash, each of its bytes must be either the old one or the new one. */
+    void write(long page, byte[] bytes) throws IOException;
+
+    /** Makes durable every write that ended before the call. */
+    void sync() throws IOException;
+
+    /** Returns the highest page that it holds, or -1 if it holds none. */
+    long lastPage() throws IOException;
+
+    /** Returns the xid last given to {@link #saveHorizon}, or zero. */
+    long horizon() throws IOException;
+
+    /** Durably records the lowest xid that may still be asked for. */
+    void saveHorizon(long xid) throws IOException;
+
+    /** Frees as many as it likes of the pages below this one. They will not be read or written again. */
+    void discardBefore(long page) throws IOException;
+
+    /** Returns whether writes are certain to fail, so that the commit log can refuse a change at once. */
+    default boolean isReadOnly() {
+        return false;
+    }
+}

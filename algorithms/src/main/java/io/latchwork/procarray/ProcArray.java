@@ -1,0 +1,362 @@
+package io.latchwork.procarray;
+
+import io.latchwork.groupclog.GroupUpdate;
+import io.latchwork.lwlock.LWLock;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out transaction ids, knows which are running, and takes snapshots of that: PostgreSQL's ProcArray. Each backend
+ * joins as a {@link Member}. Waits are short, ignore interrupts and keep the flag.
+ *
+ * <p><b>Protocol.</b> To assign an xid: under the xid lock, take the next one (X1) and advertise it <b>before</b>
+ * unlocking (X2). To end a transaction that has one: under the array lock, alone or by a {@link GroupUpdate}, discard
+ * the current snapshot (E1), withdraw the xid and raise xmax past it (E2); then, as for any transaction, clear xmin
+ * with no lock (E3). To take a snapshot: read the current one (S1), advertise its xmin (S2) and see that it is still
+ * current (S3). Failing that, share the array lock, list the xids below xmax and make that the current snapshot (S4),
+ * and advertise before unlocking (S5). For the oldest xid needed: share the array lock, and take the least of xmax and
+ * every xid and xmin (O1). Joining and leaving hold both locks, the array lock first.
+ *
+ * <p><b>Invariants.</b> NoneMissing: an xid below xmax is advertised or has finished, by X2. ExactSnapshot: a snapshot
+ * shows as finished just the xids that had finished at one instant of the call. The current one stays exact until E1,
+ * since an xid assigned later is at least its xmax. GoneOnReturn: once {@code end} has returned, no new snapshot shows
+ * the xid as running. HorizonHolds: the oldest xid needed never exceeds the xmin of a snapshot in use or to come.
+ * Either O1 sees S2, or it began before S3 and so before anything in that snapshot finished.
+ *
+ * <p><b>Linearization points.</b> Assigning: X1. Ending: E1. A snapshot: its last read of the current one, or S4. The
+ * oldest xid needed has none: it is a lower bound, and may even fall.
+ *
+ * <p><b>Ordering.</b> S2 with S3, and E1 with a later O1, are each a write and then a read of the other's word, so all
+ * are volatile. {@code Entries} explains the weaker accesses. Ending happens-before every snapshot that shows it.
+ *
+ * <p><b>Progress.</b> A snapshot is built once for each end and then reused with no lock, so snapshots cannot starve an
+ * end. Calls of {@link #oldestNeededXid} that overlap for ever can.
+ *
+ * <p><b>Departures from PostgreSQL.</b> All members share the current snapshot, which replaces the completion count.
+ * Subxids never overflow: a snapshot lists them all, so it costs more when there are many.
+ */
+public final class ProcArray {
+    /** Makes the group that ends transactions, so that a check can choose how it waits. */
+    interface Groups {
+        GroupUpdate<Member, RuntimeException> make(LWLock lock, GroupUpdate.Action<Member, RuntimeException> action);
+    }
+
+    /** A transaction's subxids, newest first. */
+    private static final class Subxid {
+        final long xid;
+        final @Nullable Subxid older;
+
+        Subxid(long xid, @Nullable Subxid older) {
+            this.xid = xid;
+            this.older = older;
+        }
+    }
+
+    private static final long NONE = 0;
+    private static final int MAX_MEMBERS = 1 << 18;
+    private static final long[] NO_XIDS = {};
+
+    private final Entries entries;
+    private final LWLock arrayLock;
+    private final LWLock xidLock;
+    private final GroupUpdate<Member, RuntimeException> ends;
+    private volatile @Nullable Snapshot current;
+    private long xmax; // under the array lock: one more than the highest xid that has finished
+    private long nextXid; // under the xid lock
+
+    // By position. Written under both locks, and read under either.
+    private final Member[] members;
+    private int size;
+
+    /** Makes one for 1,024 members, whose first xid is 1. */
+    public ProcArray() {
+        this(1024, 1);
+    }
+
+    /** Like {@link #ProcArray(int, long, Layout)}, with the layout that measures best, now {@link Layout#DENSE}. */
+    public ProcArray(int maxMembers, long firstXid) {
+        this(maxMembers, firstXid, Layout.DENSE);
+    }
+
+    /**
+     * Makes one with no members.
+     *
+     * @param maxMembers from 1 to 262,144
+     * @param firstXid the first to assign, at least 1. All below it count as finished.
+     */
+    public ProcArray(int maxMembers, long firstXid, Layout layout) {
+        this(maxMembers, firstXid, layout, LWLock::new, GroupUpdate::new);
+    }
+
+    ProcArray(int maxMembers, long firstXid, Layout layout, Supplier<LWLock> locks, Groups groups) {
+        if (maxMembers < 1 || maxMembers > MAX_MEMBERS) {
+            throw new IllegalArgumentException("maxMembers must be from 1 to " + MAX_MEMBERS + ": " + maxMembers);
+        }
+        if (firstXid < 1) {
+            throw new IllegalArgumentException("the first xid must be at least 1: " + firstXid);
+        }
+        arrayLock = locks.get();
+        entries = new Entries(Objects.requireNonNull(layout, "layout"), maxMembers);
+        members = new Member[maxMembers];
+        xidLock = locks.get();
+        xmax = firstXid;
+        nextXid = firstXid;
+        ends = groups.make(arrayLock, Member::withdraw);
+    }
+
+    /**
+     * Adds a member, which must be closed.
+     *
+     * @throws IllegalStateException if the array is full
+     */
+    public Member join() {
+        lockBoth();
+        try {
+            if (size == members.length) {
+                throw new IllegalStateException("the ProcArray is at its limit of " + size + " members");
+            }
+            Member member = new Member(size);
+            members[size++] = member;
+            return member;
+        } finally {
+            unlockBoth();
+        }
+    }
+
+    /** Returns whether an xid has yet to finish, as a snapshot taken now would. */
+    public boolean isRunning(long xid) {
+        Snapshot snapshot = current;
+        if (snapshot == null) {
+            arrayLock.lockShared();
+            try {
+                snapshot = currentUnderLock();
+            } finally {
+                arrayLock.unlockShared();
+            }
+        }
+        return snapshot.isRunning(xid);
+    }
+
+    /** Returns an xid such that every snapshot in use, and every later one, shows all below it as finished. */
+    public long oldestNeededXid() {
+        arrayLock.lockShared();
+        long oldest = xmax;
+        for (int position = 0; position < size; position++) { // O1
+            oldest = older(oldest, entries.xid(position));
+            oldest = older(oldest, entries.xmin(entries.slotAt(position)));
+        }
+        arrayLock.unlockShared();
+        return oldest;
+    }
+
+    private static long older(long oldest, long xid) {
+        return xid == NONE ? oldest : Math.min(oldest, xid);
+    }
+
+    private Snapshot currentUnderLock() {
+        Snapshot snapshot = current;
+        if (snapshot == null) {
+            snapshot = scan();
+            current = snapshot; // S4
+        }
+        return snapshot;
+    }
+
+    private Snapshot scan() {
+        long[] running = NO_XIDS;
+        int count = 0;
+        long limit = xmax;
+        for (int position = 0, end = size; position < end; position++) {
+            long xid = entries.xid(position);
+            if (xid != NONE && xid < limit) {
+                running = put(running, count++, xid);
+                Subxid subxid = entries.subxidCount(position) == 0 ? null : members[position].subxids;
+                for (; subxid != null; subxid = subxid.older) {
+                    if (subxid.xid < limit) {
+                        running = put(running, count++, subxid.xid);
+                    }
+                }
+            }
+        }
+        if (count > 0) {
+            running = Arrays.copyOf(running, count);
+            Arrays.sort(running);
+        }
+        return new Snapshot(limit, running);
+    }
+
+    private static long[] put(long[] xids, int index, long xid) {
+        long[] roomy = index < xids.length ? xids : Arrays.copyOf(xids, Math.max(4, 4 * index));
+        roomy[index] = xid;
+        return roomy;
+    }
+
+    private long takeNextXid() {
+        if (nextXid == Long.MAX_VALUE) {
+            throw new IllegalStateException("every xid has been used");
+        }
+        return nextXid++; // X1
+    }
+
+    private void lockBoth() {
+        arrayLock.lockExclusive();
+        xidLock.lockExclusive();
+    }
+
+    private void unlockBoth() {
+        xidLock.unlockExclusive();
+        arrayLock.unlockExclusive();
+    }
+
+    /**
+     * One backend's place in the array, for one transaction after another and one thread at a time. Once it is closed,
+     * its methods throw {@link IllegalStateException}.
+     */
+    public final class Member implements AutoCloseable {
+        private final int slot;
+        private int position; // written under both locks, and read under either
+        private long xid;
+        private volatile @Nullable Subxid subxids;
+        private boolean closed;
+
+        private Member(int position) {
+            this.position = position;
+            slot = entries.slotAt(position);
+        }
+
+        /** Returns the transaction's xid, and assigns one if it has none. */
+        public long xid() {
+            refuseIfClosed();
+            if (xid == NONE) {
+                xidLock.lockExclusive();
+                try {
+                    xid = takeNextXid();
+                    entries.setXid(position, xid); // X2
+                } finally {
+                    xidLock.unlockExclusive();
+                }
+            }
+            return xid;
+        }
+
+        /** Assigns an xid to a new subtransaction, after one to the transaction if it has none. */
+        public long newSubxid() {
+            xid();
+            xidLock.lockExclusive();
+            try {
+                long subxid = takeNextXid();
+                subxids = new Subxid(subxid, subxids);
+                entries.setSubxidCount(position, entries.subxidCount(position) + 1); // X2
+                return subxid;
+            } finally {
+                xidLock.unlockExclusive();
+            }
+        }
+
+        /**
+         * Ends a subtransaction and all that began after it, as a rollback to a savepoint does. The others end with the
+         * transaction.
+         *
+         * @throws IllegalArgumentException if it is not a running subxid of this member
+         */
+        public void abortSubxidsFrom(long subxid) {
+            refuseIfClosed();
+            Subxid newest = subxids;
+            Subxid first = newest;
+            int count = 1;
+            while (first != null && first.xid != subxid) {
+                first = first.older;
+                count++;
+            }
+            if (newest == null || first == null) {
+                throw new IllegalArgumentException("xid " + subxid + " is not a running subxid of this member");
+            }
+            arrayLock.lockExclusive();
+            current = null; // E1
+            subxids = first.older;
+            entries.setSubxidCount(position, entries.subxidCount(position) - count);
+            xmax = Math.max(xmax, newest.xid + 1); // E2
+            arrayLock.unlockExclusive();
+        }
+
+        /**
+         * Takes a snapshot. It is in use, and holds back {@link #oldestNeededXid}, until {@link #end} or
+         * {@link #releaseSnapshots}. If nothing has finished since anyone's last, this allocates and locks nothing.
+         */
+        public Snapshot snapshot() {
+            refuseIfClosed();
+            boolean covered = entries.xmin(slot) != NONE; // by an earlier snapshot, whose xmin is no higher
+            Snapshot snapshot = current; // S1
+            if (snapshot != null) {
+                if (covered) {
+                    return snapshot;
+                }
+                entries.setXmin(slot, snapshot.xmin()); // S2
+                if (current == snapshot) { // S3
+                    return snapshot;
+                }
+            }
+            arrayLock.lockShared();
+            try {
+                snapshot = currentUnderLock();
+                if (!covered) {
+                    entries.setXmin(slot, snapshot.xmin()); // S5
+                }
+                return snapshot;
+            } finally {
+                arrayLock.unlockShared();
+            }
+        }
+
+        /** Says that none of the snapshots taken so far will be used again. The transaction goes on. */
+        public void releaseSnapshots() {
+            refuseIfClosed();
+            entries.clearXmin(slot); // E3
+        }
+
+        /** Ends the transaction and releases its snapshots. Record its status in the commit log <b>first</b>. */
+        public void end() {
+            if (xid != NONE) {
+                ends.update(this);
+                xid = NONE;
+            }
+            releaseSnapshots();
+        }
+
+        /** Ends the transaction and leaves the array. Closing again does nothing. */
+        @Override
+        public void close() {
+            if (closed) {
+                return;
+            }
+            end();
+            closed = true;
+            lockBoth();
+            int last = --size;
+            entries.fill(position, last);
+            members[position] = members[last];
+            members[position].position = position;
+            unlockBoth();
+        }
+
+        /** Runs under the array lock, perhaps on another member's thread. */
+        private void withdraw() {
+            current = null; // E1
+            Subxid newest = subxids;
+            if (newest != null) {
+                subxids = null;
+                entries.setSubxidCount(position, 0);
+            }
+            entries.setXid(position, NONE);
+            xmax = Math.max(xmax, (newest == null ? xid : newest.xid) + 1); // E2
+        }
+
+        private void refuseIfClosed() {
+            if (closed) {
+                throw new IllegalStateException("this member has left the ProcArray");
+            }
+        }
+    }
+}

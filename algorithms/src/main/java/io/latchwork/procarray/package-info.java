@@ -1,0 +1,5 @@
+/** Transaction ids and snapshots. */
+@NullMarked
+package io.latchwork.procarray;
+
+import org.jspecify.annotations.NullMarked;
