@@ -1,0 +1,137 @@
+package io.latchwork.groupclog;
+
+import static io.latchwork.groupclog.CommitLogTest.PAGE;
+import static io.latchwork.groupclog.XidStatus.ABORTED;
+import static io.latchwork.groupclog.XidStatus.COMMITTED;
+import static io.latchwork.groupclog.XidStatus.IN_PROGRESS;
+import static io.latchwork.testing.Refusals.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.latchwork.testing.OtherJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DirectoryStoreTest {
+    private static final long SEGMENT = 32 * PAGE;
+
+    @TempDir
+    Path directory;
+
+    static final class Opener {
+        public static void main(String[] arguments) throws IOException {
+            CommitLog.open(Path.of(System.getProperty("directory"))).close();
+        }
+    }
+
+    private List<String> segments() throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(file -> !file.endsWith(HorizonFile.NAME))
+                    .map(file -> file.getFileName() + ":" + file.toFile().length() / 8192)
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    @Test
+    void anyXidGoesWherePostgresWouldPutItAndReadingCreatesNothing() throws IOException {
+        List<Long> xids = List.of(0L, 2 * PAGE, 0xABCL * SEGMENT + 31 * PAGE, 1L << 40, Long.MAX_VALUE);
+        try (CommitLog log = CommitLog.open(directory)) {
+            for (long xid : xids) {
+                log.setStatus(xid, ABORTED);
+            }
+            assertEquals(IN_PROGRESS, log.status(5 * SEGMENT));
+            assertEquals(IN_PROGRESS, log.status(5 * PAGE));
+        }
+        assertEquals(List.of("0000:3", "0ABC:32", "100000:1", "7FFFFFFFFFF:32"), segments());
+        try (CommitLog log = CommitLog.open(directory)) {
+            for (long xid : xids) {
+                assertEquals(List.of(ABORTED, IN_PROGRESS), List.of(log.status(xid), log.status(xid ^ 1)));
+            }
+        }
+    }
+
+    @Test
+    void truncationFreesWholeFilesAndOutlivesTheProcess() throws IOException {
+        long horizon = 2 * SEGMENT + 5;
+        try (CommitLog log = CommitLog.open(directory)) {
+            log.setStatus(1, COMMITTED);
+            log.checkpoint();
+            log.setStatus(SEGMENT, COMMITTED);
+            log.setStatus(horizon, COMMITTED);
+            log.truncateBefore(horizon);
+            log.truncateBefore(3);
+            assertRefused(IllegalArgumentException.class, "truncated", () -> log.setStatus(SEGMENT, COMMITTED));
+        }
+        assertEquals(List.of("0002:1"), segments());
+        try (CommitLog log = CommitLog.open(directory)) {
+            assertEquals(horizon, log.oldestXid());
+            assertEquals(COMMITTED, log.status(horizon));
+            assertRefused(IllegalArgumentException.class, "truncated", () -> log.status(horizon - 1));
+        }
+    }
+
+    @Test
+    void aDamagedSegmentIsRefusedAndLeftAlone() throws IOException {
+        Path segment = Files.write(directory.resolve("0003"), new byte[8193]);
+        assertRefused(IOException.class, "0003: its 8193 bytes are not a whole number", this::openAndClose);
+        Files.write(segment, new byte[33 * 8192]);
+        assertRefused(IOException.class, "more than a segment", this::openAndClose);
+        assertRefused(IOException.class, "not a directory", () -> CommitLog.open(segment));
+        Files.move(segment, directory.resolve("0003.old"));
+        openAndClose();
+        assertEquals(List.of("0003.old:33"), segments());
+    }
+
+    @Test
+    void aSideFileThatIsDamagedOrOfAnotherVersionIsRefused() throws IOException {
+        openAndClose();
+        Path file = directory.resolve(HorizonFile.NAME);
+        byte[] sound = Files.readAllBytes(file);
+        for (int at = 0; at < sound.length; at++) {
+            byte[] changed = sound.clone();
+            changed[at] ^= 2;
+            Files.write(file, changed);
+            assertRefused(IOException.class, at / 4 == 1 ? "format version" : "damaged", this::openAndClose);
+            Files.write(file, Arrays.copyOf(sound, at == 0 ? sound.length + 1 : at));
+            assertRefused(IOException.class, "damaged", this::openAndClose);
+        }
+        Files.write(file, sound);
+        openAndClose();
+    }
+
+    @Test
+    void aDirectoryHasOneUser() throws IOException {
+        CommitLog log = CommitLog.open(directory);
+        assertRefused(IOException.class, "already open", () -> CommitLog.open(directory.resolve(".")));
+        String refusal = OtherJvm.output(Opener.class, "-Ddirectory=" + directory);
+        assertTrue(refusal.contains("already open as a commit log in another process"), refusal);
+        log.close();
+        assertEquals("", OtherJvm.output(Opener.class, "-Ddirectory=" + directory));
+    }
+
+    @Test
+    void anInterruptStopsNothing() throws IOException {
+        Path nested = directory.resolve("a/b");
+        Thread.currentThread().interrupt();
+        try (CommitLog log = CommitLog.builder().buffers(1).open(nested)) {
+            log.setStatus(PAGE, COMMITTED);
+            log.setStatus(2 * PAGE, COMMITTED);
+            log.truncateBefore(1);
+        }
+        try (CommitLog log = CommitLog.open(nested)) {
+            assertTrue(log.didCommit(PAGE) && log.didCommit(2 * PAGE));
+        }
+        assertTrue(Thread.interrupted());
+    }
+
+    private void openAndClose() throws IOException {
+        CommitLog.open(directory).close();
+    }
+}

@@ -1,0 +1,208 @@
+/* Two models. The first is GroupUpdate. The second, chosen by CACHE, is PageBank over the specification of the first. */
+#include "../common.pml"
+
+#define ME (1 << me)
+
+#ifndef CACHE
+/*
+ * GroupUpdate over the specification of LWLock. A client makes any number of updates, or holds the lock for ends of its
+ * own. A node is its client's number, so the push is open to an ABA that fresh nodes rule out: the model allows more.
+ */
+#define NOBODY 255
+
+byte holder = NOBODY;
+byte newest = NOBODY;
+byte older[N] = NOBODY;
+byte signalled; /* a bit for each client */
+
+/* For the properties alone. */
+byte applied[N], leaders;
+bool firstWaits;
+
+INVARIANT Exclusion, AppliedOnce, OneLeader;
+
+inline apply(request) {
+    REQUIRE(Exclusion, holder == me);
+    applied[request]++;
+    REQUIRE(AppliedOnce, applied[request] == 1)
+}
+
+proctype Client(byte me) {
+    byte calls, seen = NOBODY, group = NOBODY, member = NOBODY;
+
+idle:
+    atomic { CALL_OR_STOP; WHEN(me == 0, firstWaits = true) }
+    if
+    :: d_step { holder == NOBODY -> STEP("takes the lock for something else"); holder = me };
+        d_step { holder = NOBODY; WHEN(me == 0, firstWaits = false) };
+        goto idle
+    :: d_step { holder == NOBODY -> STEP("U1 applies its request alone"); holder = me; apply(me) };
+        holder = NOBODY;
+        goto leave
+    :: holder != NOBODY
+    fi;
+
+push:
+    skip;
+    d_step { seen = newest; older[me] = seen };
+    if
+    :: d_step { newest != seen -> seen = NOBODY }; goto push
+    :: d_step {
+            newest == seen -> STEP("U2 pushes"); newest = me;
+            WHEN(seen == NOBODY, leaders++);
+            REQUIRE(OneLeader, leaders == 1)
+        }
+    fi;
+
+    if
+    :: seen != NOBODY -> d_step { (signalled & ME) != 0 -> STEP("U3 is woken"); signalled = signalled & ~ME }
+    :: else ->
+        d_step { holder == NOBODY -> STEP("U4 takes the lock"); holder = me };
+        d_step { STEP("U5 detaches the list"); group = newest; member = group; newest = NOBODY; leaders-- };
+        do
+        :: d_step { member != NOBODY -> STEP("U6 applies a request"); apply(member); member = older[member] }
+        :: else -> break
+        od;
+        skip;
+        d_step { STEP("U7 releases"); holder = NOBODY; member = group; group = NOBODY };
+        do
+        :: d_step { member != me -> STEP("U8 signals"); signalled = signalled | (1 << member); member = older[member] }
+        :: else -> break
+        od
+    fi;
+
+leave:
+    skip;
+    d_step {
+        REQUIRE(AppliedOnce, applied[me] == 1);
+        applied[me] = 0; older[me] = NOBODY; seen = NOBODY; member = NOBODY;
+        WHEN(me == 0, firstWaits = false)
+    };
+    goto idle;
+
+finished:
+    skip
+}
+
+#ifdef LIVENESS
+ltl everyCallReturns { [] (firstWaits -> <> !firstWaits) }
+#endif
+
+#else
+/*
+ * One slot for two pages, each with one xid for each client. A client commits its xid, reads a page or takes a
+ * checkpoint, and any write may fail. A hold of the bank's lock is one step. A set of xids is a bit for each client.
+ */
+#define EMPTY 2
+
+byte stored[2], flushed[2];
+byte slot = EMPTY, cached, unflushed; /* the page in the slot, its xids, and those whose records it waits for */
+bool dirty, ioLocked;
+byte moving = EMPTY, moved, movedLog; /* the same for the page or the copy that is being written */
+byte attached;                        /* readers whose page is still in the slot */
+byte left[N];                         /* what a reader's page held when it left */
+
+/* For the properties alone. */
+byte committed[2];
+
+INVARIANT NothingLost, LogFirst, FreshRead;
+
+#define KEPT(p) (stored[p] | (slot == p && dirty -> cached : 0) | (moving == p -> moved : 0))
+
+inline change() {
+    STEP("P2 commits its xid");
+    cached = cached | ME; unflushed = unflushed | ME; dirty = true; committed[page] = committed[page] | ME
+}
+
+inline writeOut() {
+    flushed[moving] = flushed[moving] | movedLog;
+    if
+    :: d_step { REQUIRE(LogFirst, (moved & ~flushed[moving]) == 0); stored[moving] = moved }
+    :: d_step { STEP("fails to write"); failed = true }
+    fi
+}
+
+inline settle() {
+    moving = EMPTY; moved = 0; movedLog = 0;
+    REQUIRE(NothingLost, KEPT(0) == committed[0] && KEPT(1) == committed[1])
+}
+
+proctype Client(byte me) {
+    byte calls, page, before, fresh;
+    bool writer, failed;
+
+idle:
+    atomic {
+        page = 0; before = 0; writer = false; failed = false;
+        CALL_OR_STOP;
+        if :: page = 1 :: skip fi;
+        before = committed[page];
+        if :: writer = true; before = 0 :: skip :: goto checkpoint fi
+    }
+    if
+    :: d_step { slot == page && writer -> change() }; goto idle
+    :: d_step { slot == page && !writer -> attached = attached | ME }; goto read
+    :: slot != page
+    fi;
+
+    d_step { !ioLocked -> STEP("P3 takes the I/O lock and looks again"); ioLocked = true };
+    if
+    :: slot == page
+    :: else ->
+        d_step { STEP("P4 reads its page"); fresh = stored[page] };
+        d_step {
+            STEP("P5 empties the slot");
+            EACH { WHEN((attached & (1 << each)) != 0, left[each] = cached) }
+            WHEN(dirty, moving = slot; moved = cached; movedLog = unflushed);
+            attached = 0; slot = EMPTY; cached = 0; unflushed = 0; dirty = false
+        };
+        WHEN(moving != EMPTY, STEP("P6 writes the victim"); writeOut());
+        d_step {
+            STEP("P7 fills the slot");
+            if
+            :: failed -> slot = moving; cached = moved; unflushed = movedLog; dirty = true
+            :: else -> slot = page; cached = fresh
+            fi;
+            fresh = 0;
+            settle()
+        }
+    fi;
+    if
+    :: failed -> ioLocked = false; goto idle
+    :: d_step { !failed && writer -> change() }; ioLocked = false; goto idle
+    :: d_step { !failed && !writer -> attached = attached | ME; ioLocked = false }
+    fi;
+
+read:
+    skip;
+    d_step {
+        STEP("P1 reads");
+        fresh = ((attached & ME) != 0 -> cached : left[me]);
+        REQUIRE(FreshRead, (before & ~fresh) == 0 && (fresh & ~committed[page]) == 0);
+        attached = attached & ~ME; left[me] = 0; fresh = 0
+    };
+    goto idle;
+
+checkpoint:
+    skip;
+    d_step { !ioLocked -> ioLocked = true };
+    d_step { WHEN(dirty, STEP("P8 copies"); moving = slot; moved = cached; movedLog = unflushed; dirty = false) };
+    WHEN(moving != EMPTY, writeOut());
+    d_step {
+        if
+        :: failed -> dirty = true
+        :: else -> REQUIRE(NothingLost, (before & ~stored[page]) == 0)
+        fi;
+        settle();
+        ioLocked = false
+    };
+    goto idle;
+
+finished:
+    skip
+}
+#endif
+
+init {
+    atomic { EACH { run Client(each) } }
+}
