@@ -21,12 +21,14 @@
     <module>algorithms</module>
     <module>harness-kit</module>
     <module>benchmarks</module>
+    <module>checker</module>
     <module>specs</module>
     <module>harness-spin</module>
     <module>cli</module>
     <module>properties</module>
     <module>harness-lincheck</module>
     <module>harness-jcstress</module>
+    <module>harness-model</module>
     <module>examples</module>
   </modules>
 
@@ -61,6 +63,11 @@
       <dependency>
         <groupId>io.latchwork</groupId>
         <artifactId>latchwork-algorithms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.latchwork</groupId>
+        <artifactId>latchwork-checker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -2,9 +2,13 @@
 module io.latchwork {
     requires static org.jspecify;
 
+    exports io.latchwork;
     exports io.latchwork.groupclog;
     exports io.latchwork.groupcommit;
+    exports io.latchwork.lazyvxid;
+    exports io.latchwork.lockmanager;
     exports io.latchwork.lwlock;
     exports io.latchwork.procarray;
+    exports io.latchwork.transactions;
     exports io.latchwork.waituntilfree;
 }

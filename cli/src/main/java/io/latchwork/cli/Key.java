@@ -4,10 +4,13 @@ import java.util.List;
 import java.util.Locale;
 
 /** The algorithms. A key is also the name of its package in every module. */
-enum Key {
+public enum Key {
     LWLOCK,
     WAITUNTILFREE,
     GROUPCOMMIT,
+    FASTPATH,
+    LAZYVXID,
+    LOCKMANAGER(Harness.SPIN, Harness.JCSTRESS),
     GROUPCLOG,
     PROCARRAY,
     TRANSACTIONS(Harness.SPIN, Harness.LINCHECK, Harness.JCSTRESS);
@@ -20,7 +23,7 @@ enum Key {
         this.leftToItsParts = List.of(leftToItsParts);
     }
 
-    boolean isCheckedBy(Harness harness) {
+    public boolean isCheckedBy(Harness harness) {
         return !leftToItsParts.contains(harness);
     }
 
