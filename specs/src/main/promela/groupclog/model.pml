@@ -1,9 +1,9 @@
-/* Two models. The first is GroupUpdate. The second, chosen by CACHE, is PageBank over the specification of the first. */
+/* Three models, each over the specification of the one before: GROUP is GroupUpdate, CACHE PageBank, TREE CommitLog. */
 #include "../common.pml"
 
 #define ME (1 << me)
 
-#ifndef CACHE
+#ifdef GROUP
 /*
  * GroupUpdate over the specification of LWLock. A client makes any number of updates, or holds the lock for ends of its
  * own. A node is its client's number, so the push is open to an ABA that fresh nodes rule out: the model allows more.
@@ -88,7 +88,9 @@ finished:
 ltl everyCallReturns { [] (firstWaits -> <> !firstWaits) }
 #endif
 
-#else
+#endif
+
+#ifdef CACHE
 /*
  * One slot for two pages, each with one xid for each client. A client commits its xid, reads a page or takes a
  * checkpoint, and any write may fail. A hold of the bank's lock is one step. A set of xids is a bit for each client.
@@ -196,6 +198,67 @@ checkpoint:
         settle();
         ioLocked = false
     };
+    goto idle;
+
+finished:
+    skip
+}
+#endif
+
+#ifdef TREE
+/*
+ * Client 0 commits or aborts xid 0 with its subxids 1 and 2, all on different pages. An I/O error may stop it before any
+ * write, and it then starts again. The others call didCommit for any of the three.
+ */
+#define IN_PROGRESS 0
+#define COMMITTED 1
+#define ABORTED 2
+#define SUB_COMMITTED 3
+#define IS_FINAL(x) (status[x] == COMMITTED || status[x] == ABORTED)
+
+byte status[3];
+bool noted;
+
+INVARIANT FinalStays, TreeIsAtomic;
+
+inline set(x, next, label) {
+    if
+    :: d_step { STEP(label); REQUIRE(FinalStays, !IS_FINAL(x) || status[x] == next); status[x] = next }
+    :: STEP("meets an I/O error"); goto attempt
+    fi
+}
+
+proctype Client(byte me) {
+    byte calls, x, seen, outcome;
+    bool before;
+
+    if :: me != 0 -> goto idle :: else fi;
+attempt:
+    if :: outcome != ABORTED -> outcome = COMMITTED :: status[0] != COMMITTED -> outcome = ABORTED fi;
+    if
+    :: outcome == COMMITTED ->
+        STEP("T1 notes the tree"); noted = true;
+        WHEN(!IS_FINAL(1), set(1, SUB_COMMITTED, "T2 marks a subxid"));
+        WHEN(!IS_FINAL(2), set(2, SUB_COMMITTED, "T2 marks a subxid"))
+    :: else
+    fi;
+    set(0, outcome, "T3 sets the top xid");
+    set(1, outcome, "T4 sets a subxid");
+    set(2, outcome, "T4 sets a subxid");
+    STEP("T5 drops the note"); noted = false;
+    goto finished;
+
+idle:
+    atomic { CALL_OR_STOP; if :: x = 0 :: x = 1 :: x = 2 fi; before = status[0] == COMMITTED }
+    seen = status[x];
+    if
+    :: seen == SUB_COMMITTED -> if :: noted -> seen = status[0] :: else -> seen = status[x] fi
+    :: else
+    fi;
+    atomic {
+        REQUIRE(TreeIsAtomic, (seen == COMMITTED -> status[0] == COMMITTED : !before));
+        x = 0; seen = 0; before = false
+    }
     goto idle;
 
 finished:

@@ -4,11 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import io.latchwork.groupclog.CommitLog;
+import io.latchwork.groupclog.PageStore;
+import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.lockmanager.Backend;
 import io.latchwork.lockmanager.LockManager;
 import io.latchwork.lwlock.LWLock;
+import io.latchwork.procarray.ProcArray;
 import io.latchwork.testing.Background.Action;
+import io.latchwork.transactions.Transactions;
 import io.latchwork.waituntilfree.WaitUntilFree;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -46,6 +51,54 @@ class AllocationTest {
     void aLockTakesAtMost32Bytes() {
         long bytes = ClassLayout.parseInstance(new LWLock()).instanceSize();
         assertTrue(bytes <= 32, bytes + " bytes");
+    }
+
+    @Test
+    void commitLog() throws Exception {
+        CommitLog log = CommitLog.builder().open(PageStore.inMemory());
+        assertEquals(0, bytesPerCall(() -> {
+            log.setStatus(7, XidStatus.COMMITTED);
+            assertTrue(log.didCommit(7));
+        }));
+    }
+
+    @Test
+    void procArray() throws Exception {
+        ProcArray array = new ProcArray();
+        ProcArray.Member member = array.join();
+        assertEquals(0, bytesPerCall(() -> {
+            member.xid();
+            member.end();
+        }));
+        assertEquals(0, bytesPerCall(() -> {
+            kept = member.snapshot();
+            member.end();
+        }));
+    }
+
+    /** Until the compiler has removed it, there is also the {@code Vxid} that the lock manager returns. */
+    @Test
+    void aReadOnlyTransactionAllocatesOnlyItsHandle() throws Exception {
+        Transactions.Client<String> client = Transactions.start(
+                        LockManager.<String>builder().build(),
+                        GroupCommit.builder(upTo -> upTo).build(),
+                        CommitLog.builder().open(PageStore.inMemory()),
+                        0)
+                .connect("reader");
+        Action read = () -> {
+            try (Transactions.Transaction<String> transaction = client.begin()) {
+                kept = transaction;
+                transaction.lock("t", LockMode.ACCESS_SHARE);
+                transaction.snapshot();
+            }
+        };
+        read.run();
+        long handle = ClassLayout.parseInstance(kept).instanceSize();
+        long bytes = bytesPerCall(read);
+        for (int round = 0; bytes > handle && round < 100_000; round++) {
+            bytes = bytesPerCall(read);
+        }
+        assertTrue(bytes <= handle, bytes + " bytes");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.latchwork.procarray;
 
+import io.latchwork.internal.Margins;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -9,8 +10,7 @@ import java.lang.invoke.VarHandle;
  */
 final class Entries {
     private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
-    /** 128 bytes: a processor may fetch cache lines in pairs. */
-    private static final int APART = 16;
+    private static final int APART = Margins.LONGS;
 
     private final long[] words;
     /** The slot at each position; those past the last member are free. */

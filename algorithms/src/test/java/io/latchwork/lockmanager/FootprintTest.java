@@ -71,7 +71,9 @@ class FootprintTest {
             for (int i = 0; i < now.size(); i++) {
                 if (!Objects.equals(now.get(i), idle.get(object).get(i))) {
                     assertTrue(object.getClass().isArray(), "a field of " + object.getClass() + " was written");
-                    String type = object instanceof Object[] ? "java.lang.Object" : object.getClass().getComponentType().getName();
+                    String type = object instanceof Object[]
+                            ? "java.lang.Object"
+                            : object.getClass().getComponentType().getName();
                     int scale = VM.current().arrayIndexScale(type);
                     long offset = VM.current().arrayBaseOffset(type) + (long) i * scale;
                     assertTrue(offset >= TWO_CACHE_LINES, type + "[" + i + "]");

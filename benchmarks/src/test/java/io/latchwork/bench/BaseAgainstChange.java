@@ -31,7 +31,8 @@ public final class BaseAgainstChange {
             for (int round = 0; round < ROUNDS; round++) {
                 for (int turn = 0; turn < sides.size(); turn++) {
                     int side = (round + turn) % sides.size();
-                    scores[side][round] = score(trial, sides.get(side), sides.get(side).equals(base));
+                    scores[side][round] =
+                            score(trial, sides.get(side), sides.get(side).equals(base));
                 }
             }
             results.append(measurement(request, trial, "the base", Ratios.of(scores[1], scores[0])));

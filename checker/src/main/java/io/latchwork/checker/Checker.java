@@ -30,7 +30,7 @@ public final class Checker {
 
     private Checker(Plan plan) {
         LoadedScenario.requireScenario(plan);
- this.plan = plan;
+        this.plan = plan;
     }
 
     /** The same as {@code of(scenario).verify()}. */
@@ -39,7 +39,9 @@ public final class Checker {
     }
 
     public static Checker of(Class<? extends Callable<?>> scenario) {
-        return of(Objects.requireNonNullElse(scenario.getClassLoader(), ClassLoader.getSystemClassLoader()), scenario.getName());
+        return of(
+                Objects.requireNonNullElse(scenario.getClassLoader(), ClassLoader.getSystemClassLoader()),
+                scenario.getName());
     }
 
     /**
@@ -48,7 +50,8 @@ public final class Checker {
      * @throws IllegalArgumentException if the class is missing or is not a scenario
      */
     public static Checker of(ClassLoader classFiles, String scenario) {
-        return new Checker(new Plan(Objects.requireNonNull(classFiles, "classFiles"), Objects.requireNonNull(scenario, "scenario")));
+        return new Checker(new Plan(
+                Objects.requireNonNull(classFiles, "classFiles"), Objects.requireNonNull(scenario, "scenario")));
     }
 
     /**
@@ -154,7 +157,8 @@ public final class Checker {
 
     private static int inRange(int count, String what) {
         if (count < 0 || count > MAX_BOUND) {
-            throw new IllegalArgumentException("the number of " + what + " must be from 0 to " + MAX_BOUND + ": " + count);
+            throw new IllegalArgumentException(
+                    "the number of " + what + " must be from 0 to " + MAX_BOUND + ": " + count);
         }
         return count;
     }

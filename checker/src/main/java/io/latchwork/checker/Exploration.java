@@ -15,7 +15,8 @@ final class Exploration {
     private static final int MAX_OUTCOMES = 100_000;
     private static final long MAX_OUTCOME_CHARACTERS = 50_000_000;
     private static final Duration LEAST_TIME_TO_EXPLAIN = Duration.ofSeconds(30);
-    private static final String NOT_DETERMINISTIC = "the scenario is not deterministic: run again on the same schedule, ";
+    private static final String NOT_DETERMINISTIC =
+            "the scenario is not deterministic: run again on the same schedule, ";
 
     private final Plan plan;
     private final Tally tally = new Tally();
@@ -103,7 +104,8 @@ final class Exploration {
             return NOT_DETERMINISTIC + "it ended sooner";
         }
         if (tally.outcomes.size() > MAX_OUTCOMES || tally.outcomeCharacters() > MAX_OUTCOME_CHARACTERS) {
-            return "the scenario has more than " + MAX_OUTCOMES + " outcomes, or " + MAX_OUTCOME_CHARACTERS + " characters of them";
+            return "the scenario has more than " + MAX_OUTCOMES + " outcomes, or " + MAX_OUTCOME_CHARACTERS
+                    + " characters of them";
         }
         return null;
     }
@@ -124,6 +126,6 @@ final class Exploration {
 
     private Result conclude(Verdict verdict, String reason) {
         tally.contended.addAll(scenario.setup.contended());
- return new Result(plan, tally, verdict, reason, null, null);
+        return new Result(plan, tally, verdict, reason, null, null);
     }
 }

@@ -49,7 +49,8 @@ final class LoadedScenario {
     LoadedScenario(Plan plan) {
         this.plan = plan;
         List<String> allowed = List.copyOf(plan.allowedRaces);
-        this.loader = new CheckedClassLoader(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
+        this.loader =
+                new CheckedClassLoader(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
         this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
         this.setup = new Setup(loader, this::call, plan.flukes);
     }
@@ -76,7 +77,8 @@ final class LoadedScenario {
             return null;
         });
         Ending ending = ended[0].ending();
-        return new Rerun(ending, ending instanceof Ending.Failure failure ? Narrator.tell(ended[0], trace, failure) : null);
+        return new Rerun(
+                ending, ending instanceof Ending.Failure failure ? Narrator.tell(ended[0], trace, failure) : null);
     }
 
     private String call() throws Throwable {
@@ -118,11 +120,17 @@ final class LoadedScenario {
                     return candidate;
                 }
             }
-            throw notScenario(name, "it has no constructor that takes " + (signatures.contains(NO_ARGUMENTS) ? "no arguments" : "String..."));
+            throw notScenario(
+                    name,
+                    "it has no constructor that takes "
+                            + (signatures.contains(NO_ARGUMENTS) ? "no arguments" : "String..."));
         } catch (ClassNotFoundException e) {
             throw new IllegalArgumentException("there is no class " + name + " on the class path", e);
         } catch (LinkageError e) {
-            throw new IllegalArgumentException("cannot load " + name + ": " + e.toString().lines().findFirst().orElse(""), e);
+            throw new IllegalArgumentException(
+                    "cannot load " + name + ": "
+                            + e.toString().lines().findFirst().orElse(""),
+                    e);
         }
     }
 

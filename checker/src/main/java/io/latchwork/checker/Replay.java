@@ -74,7 +74,8 @@ final class Replay {
         String changes = changedClasses(saved, scenario);
         CounterExample story = rerun.story();
         if (story == null) {
-            return new Result(plan, tally, Verdict.INCOMPLETE, DIVERGED + describe(rerun.ending()) + changes, null, null);
+            return new Result(
+                    plan, tally, Verdict.INCOMPLETE, DIVERGED + describe(rerun.ending()) + changes, null, null);
         }
         tally.failed();
         boolean same = story.kind().name().equals(saved.only(Key.FAILURE));

@@ -1,9 +1,9 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.program.Names;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import io.latchwork.checker.program.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -97,11 +97,16 @@ public final class Result {
 
     @Override
     public String toString() {
-        String head = (arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")") + " is " + verdict;
+        String head =
+                (arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")")
+                        + " is " + verdict;
         if (verdict.passed()) {
             return head + ": " + executions() + " executions checked within these bounds: " + bounds;
         }
-        String story = counterExample == null ? "" : counterExample.toString().substring(counterExample.summary().length());
-        return head + ": " + reason + story + (replayFile == null ? "" : "\n\nTo run it again: ./latchwork replay " + replayFile);
+        String story = counterExample == null
+                ? ""
+                : counterExample.toString().substring(counterExample.summary().length());
+        return head + ": " + reason + story
+                + (replayFile == null ? "" : "\n\nTo run it again: ./latchwork replay " + replayFile);
     }
 }

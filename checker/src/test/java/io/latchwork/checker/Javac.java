@@ -20,7 +20,8 @@ public final class Javac {
     public static URLClassLoader compile(Path directory, Map<String, String> sources) throws IOException {
         List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", directory.toString()));
         for (Map.Entry<String, String> source : sources.entrySet()) {
-            arguments.add(Files.writeString(directory.resolve(source.getKey() + ".java"), source.getValue()).toString());
+            arguments.add(Files.writeString(directory.resolve(source.getKey() + ".java"), source.getValue())
+                    .toString());
         }
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
         return new URLClassLoader(new URL[] {directory.toUri().toURL()}, null);

@@ -23,7 +23,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "latchwork",
         description = "Checks and measures Latchwork's algorithms.",
-        subcommands = {CheckCommand.class, BenchCommand.class, BugsCommand.class, ReviewCommand.class, ExploreCommand.class, ReplayCommand.class},
+        subcommands = {
+            CheckCommand.class,
+            BenchCommand.class,
+            BugsCommand.class,
+            ReviewCommand.class,
+            ExploreCommand.class,
+            ReplayCommand.class
+        },
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Everything passed, within its bounds",

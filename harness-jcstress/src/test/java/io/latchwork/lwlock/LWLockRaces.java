@@ -5,8 +5,8 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import io.latchwork.jcstress.Cast;
 import io.latchwork.lwlock.LWLock.Policy;
-import java.time.Duration;
 import java.lang.invoke.VarHandle;
+import java.time.Duration;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;

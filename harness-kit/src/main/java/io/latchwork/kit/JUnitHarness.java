@@ -54,7 +54,8 @@ public final class JUnitHarness implements TestExecutionListener {
         for (TestPlan plan : plans) {
             plan.getRoots().stream()
                     .flatMap(engine -> plan.getDescendants(engine).stream())
-                    .forEach(test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
+                    .forEach(
+                            test -> nameOf(test.getSource()).map(Event::planned).ifPresent(events));
         }
         plans.forEach(plan -> launcher.execute(plan, new JUnitHarness(events)));
     }

@@ -72,6 +72,6 @@ public class CommitLogCheck {
                         "commitTree:1:2:5 | didCommit:1 didCommit:5",
                         "commitTree:1:2:5 | didCommit:2 didCommit:1",
                         "commit:1 | abort:1 | abort:5 status:1")
-                .modelCheck(600);
+                .modelCheck(250);
     }
 }

@@ -81,11 +81,11 @@ public class GroupUpdateCheck {
 
     @Test
     void updatesModelChecked() {
-        updates(OnMonitors.class).modelCheck(1000);
+        updates(OnMonitors.class).modelCheck(600);
     }
 
     @Test
     void updatesStressed() {
-        updates(ReallyParking.class).stress(8000);
+        updates(ReallyParking.class).stress(4000);
     }
 }

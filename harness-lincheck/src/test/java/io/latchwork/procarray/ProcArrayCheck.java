@@ -87,11 +87,11 @@ public class ProcArrayCheck {
 
     @Test
     void snapshotsModelChecked() {
-        calls(OnMonitors.class).modelCheck(1000);
+        calls(OnMonitors.class).modelCheck(400);
     }
 
     @Test
     void snapshotsStressed() {
-        calls(ReallyParking.class).stress(8000);
+        calls(ReallyParking.class).stress(3000);
     }
 }

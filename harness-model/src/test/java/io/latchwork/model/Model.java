@@ -90,7 +90,8 @@ public final class Model {
     private Model vary(String... values) {
         cases = cases.stream()
                 .flatMap(earlier -> Stream.of(values)
-                        .map(value -> Stream.concat(earlier.stream(), Stream.of(value)).toList()))
+                        .map(value -> Stream.concat(earlier.stream(), Stream.of(value))
+                                .toList()))
                 .toList();
         return this;
     }
@@ -112,7 +113,14 @@ public final class Model {
         }
         long executions = results.stream().mapToLong(Result::executions).sum();
         String what = described.isEmpty() ? scenario.getSimpleName() : String.join(", ", described);
-        Checked.within(claim, String.format(Locale.ROOT, "%s: %,d executions; %s", what, executions, results.get(0).bounds()));
+        Checked.within(
+                claim,
+                String.format(
+                        Locale.ROOT,
+                        "%s: %,d executions; %s",
+                        what,
+                        executions,
+                        results.get(0).bounds()));
         return results;
     }
 

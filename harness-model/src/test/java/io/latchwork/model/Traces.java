@@ -57,7 +57,10 @@ final class Traces {
             return "";
         }
         try (Stream<String> lines = Files.lines(files.get(0))) {
-            return lines.skip(Long.parseLong(parts[1]) - 1).findFirst().orElse("").strip();
+            return lines.skip(Long.parseLong(parts[1]) - 1)
+                    .findFirst()
+                    .orElse("")
+                    .strip();
         } catch (IOException e) {
             return "";
         }

@@ -6,11 +6,17 @@ import org.junit.jupiter.api.Test;
 
 class WaitUntilFreeCheck {
     private static Model flushers(String... scripts) {
-        return Model.of(Flushers.class).scripts(scripts).with("first job", "works", "fails-once", "fails-for-good").with("spins", "0", "1");
+        return Model.of(Flushers.class)
+                .scripts(scripts)
+                .with("first job", "works", "fails-once", "fails-for-good")
+                .with("spins", "0", "1");
     }
 
     private static Model flushersThatSucceed(String... scripts) {
-        return Model.of(Flushers.class).scripts(scripts).with("first job", "works").with("spins", "0", "1");
+        return Model.of(Flushers.class)
+                .scripts(scripts)
+                .with("first job", "works")
+                .with("spins", "0", "1");
     }
 
     @Test
@@ -29,15 +35,21 @@ class WaitUntilFreeCheck {
 
     @Test
     void twoThreadsOfTwoOperations() {
-        flushersThatSucceed("ensure:1 ensure:3 | ensure:2 ensure:3").goals("was served; was served").complete();
+        flushersThatSucceed("ensure:1 ensure:3 | ensure:2 ensure:3")
+                .goals("was served; was served")
+                .complete();
     }
 
     @Test
     void threeThreads() {
         if (Settings.deep()) {
-            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").complete();
+            flushers("ensure:1 | ensure:2 | ensure:2")
+                    .goals("was served; was served")
+                    .complete();
         } else {
-            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").bounded(2);
+            flushers("ensure:1 | ensure:2 | ensure:2")
+                    .goals("was served; was served")
+                    .bounded(2);
         }
     }
 

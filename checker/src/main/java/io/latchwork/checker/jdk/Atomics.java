@@ -44,7 +44,8 @@ public final class Atomics {
     private record Operation(Action action, Mode mode) {}
 
     private static final Map<String, Operation> OPERATIONS = operations();
-    private static final Pattern TYPE_IN_NAME = Pattern.compile("Reference|Int|Long|Boolean|Byte|Short|Char|Float|Double");
+    private static final Pattern TYPE_IN_NAME =
+            Pattern.compile("Reference|Int|Long|Boolean|Byte|Short|Char|Float|Double");
 
     private Atomics() {}
 
@@ -86,7 +87,8 @@ public final class Atomics {
         long offset = ValueType.toLong(arguments[1]);
         Cell cell = holder.getClass().isArray()
                 ? element(strand, holder, offset)
-                : Heap.field(strand, holder, strand.execution().program().fields().get((int) offset));
+                : Heap.field(
+                        strand, holder, strand.execution().program().fields().get((int) offset));
         return perform(strand, cell, Objects.requireNonNull(OPERATIONS.get(name)), arguments);
     }
 
@@ -98,7 +100,8 @@ public final class Atomics {
         return Heap.element(strand, array, (int) index);
     }
 
-    private static @Nullable Object perform(Strand strand, Cell cell, Operation operation, @Nullable Object[] arguments) {
+    private static @Nullable Object perform(
+            Strand strand, Cell cell, Operation operation, @Nullable Object[] arguments) {
         Action action = operation.action;
         if (action == Action.GET) {
             return Accesses.read(strand, cell, operation.mode);
@@ -111,7 +114,8 @@ public final class Atomics {
         }
         if (action.operands == 1) {
             Rule update = seen -> combine(action, type, seen, operand);
-            return strand.perform(Request.access(action.verb, cell, operation.mode, update).withOperand(operand));
+            return strand.perform(
+                    Request.access(action.verb, cell, operation.mode, update).withOperand(operand));
         }
         Object expected = type.convert(arguments[arguments.length - 2]);
         Rule swap = seen -> type.same(seen, expected) ? operand : Rule.Answer.READ_ONLY;
@@ -127,7 +131,8 @@ public final class Atomics {
         return action == Action.COMPARE_AND_EXCHANGE ? seen : (Object) type.same(seen, expected);
     }
 
-    private static @Nullable Object combine(Action action, ValueType type, @Nullable Object seen, @Nullable Object operand) {
+    private static @Nullable Object combine(
+            Action action, ValueType type, @Nullable Object seen, @Nullable Object operand) {
         if (action == Action.SWAP) {
             return operand;
         }

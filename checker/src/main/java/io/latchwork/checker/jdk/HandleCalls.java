@@ -38,13 +38,19 @@ public final class HandleCalls {
     @Replaces(LOOKUP + "unreflectVarHandle")
     public static VarHandle unreflect(Lookup lookup, Field field) throws IllegalAccessException {
         List<?> request = List.of(lookup.lookupClass(), field);
-        return table().forField(field.getDeclaringClass(), field.getName(), request, () -> lookup.unreflectVarHandle(field));
+        return table().forField(
+                        field.getDeclaringClass(), field.getName(), request, () -> lookup.unreflectVarHandle(field));
     }
 
     @Replaces(BOOTSTRAPS + "fieldVarHandle")
-    public static VarHandle bootstrap(Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
+    public static VarHandle bootstrap(
+            Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
         List<?> request = List.of(lookup.lookupClass(), owner, name, type, "instance");
-        return table().forField(owner, name, request, () -> ConstantBootstraps.fieldVarHandle(lookup, name, handle, owner, type));
+        return table().forField(
+                        owner,
+                        name,
+                        request,
+                        () -> ConstantBootstraps.fieldVarHandle(lookup, name, handle, owner, type));
     }
 
     @Replaces(BOOTSTRAPS + "staticFieldVarHandle")
@@ -52,7 +58,10 @@ public final class HandleCalls {
             Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
         List<?> request = List.of(lookup.lookupClass(), owner, name, type, "static");
         return table().forField(
-                owner, name, request, () -> ConstantBootstraps.staticFieldVarHandle(lookup, name, handle, owner, type));
+                        owner,
+                        name,
+                        request,
+                        () -> ConstantBootstraps.staticFieldVarHandle(lookup, name, handle, owner, type));
     }
 
     @Replaces(BOOTSTRAPS + "arrayVarHandle")

@@ -80,7 +80,8 @@ public final class ObjectCalls {
     }
 
     public static int recordHash(Object record) {
-        CheckedClass type = Objects.requireNonNull(Strand.current().execution().program().describe(record.getClass()));
+        CheckedClass type =
+                Objects.requireNonNull(Strand.current().execution().program().describe(record.getClass()));
         int hash = 0;
         for (CheckedField field : type.fields()) {
             hash = field.isStatic() ? hash : 31 * hash + hashOrZero(field.get(record));

@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 /** The clock, and whatever else would make an execution depend on the machine. */
 public final class SystemCalls {
     private static final int PROCESSORS = 2;
-    private static final long EPOCH_MILLIS = Instant.ofEpochSecond(1_000_000_000).toEpochMilli();
+    private static final long EPOCH_MILLIS =
+            Instant.ofEpochSecond(1_000_000_000).toEpochMilli();
     private static final PrintStream NOWHERE =
             new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
 

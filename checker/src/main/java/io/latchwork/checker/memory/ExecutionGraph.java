@@ -76,8 +76,9 @@ public final class ExecutionGraph {
             }
         }
         if (shape != Shape.READ) {
-            access.releasedByWriter =
-                    mode.releases ? access.happensBefore : thread.releasedByFence.join(earlierRelease(thread, location));
+            access.releasedByWriter = mode.releases
+                    ? access.happensBefore
+                    : thread.releasedByFence.join(earlierRelease(thread, location));
             access.released = access.releasedByWriter;
         }
         if (shape == Shape.UPDATE) {

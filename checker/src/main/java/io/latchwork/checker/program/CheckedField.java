@@ -18,7 +18,12 @@ public final class CheckedField {
 
     /** {@code constant} is the value that a static field has before its class's initializer runs, if not zero. */
     public CheckedField(
-            Program program, CheckedClass owner, String name, int modifiers, ValueType type, @Nullable Object constant) {
+            Program program,
+            CheckedClass owner,
+            String name,
+            int modifiers,
+            ValueType type,
+            @Nullable Object constant) {
         this.owner = owner;
         this.name = name;
         this.modifiers = modifiers;

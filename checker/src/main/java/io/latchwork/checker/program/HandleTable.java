@@ -24,7 +24,8 @@ public final class HandleTable {
     }
 
     /** {@code request} is everything on which making it depends. */
-    public <E extends Exception> VarHandle forField(Class<?> owner, String name, List<?> request, Maker<E> maker) throws E {
+    public <E extends Exception> VarHandle forField(Class<?> owner, String name, List<?> request, Maker<E> maker)
+            throws E {
         VarHandle handle = made.get(request);
         if (handle == null) {
             handle = maker.make();

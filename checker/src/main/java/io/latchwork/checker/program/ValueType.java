@@ -22,7 +22,9 @@ public enum ValueType {
     }
 
     public static ValueType ofElements(Object array) {
-        return array instanceof Object[] ? REFERENCE : of(array.getClass().getName().charAt(1));
+        return array instanceof Object[]
+                ? REFERENCE
+                : of(array.getClass().getName().charAt(1));
     }
 
     public @Nullable Object zero() {

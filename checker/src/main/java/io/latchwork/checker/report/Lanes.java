@@ -20,9 +20,12 @@ public final class Lanes {
         if (steps.isEmpty()) {
             return String.join("\n", lines);
         }
-        int width = Math.min(MAX_LANE_WIDTH, 2 + example.threads().stream().mapToInt(String::length).max().orElse(0));
+        int width = Math.min(
+                MAX_LANE_WIDTH,
+                2 + example.threads().stream().mapToInt(String::length).max().orElse(0));
         StringBuilder header = new StringBuilder("      ");
-        example.threads().forEach(name -> header.append(pad(name.substring(0, Math.min(name.length(), width - 1)), width)));
+        example.threads()
+                .forEach(name -> header.append(pad(name.substring(0, Math.min(name.length(), width - 1)), width)));
         lines.add("");
         lines.add(header.toString().stripTrailing());
         if (steps.size() > MAX_STEPS) {
@@ -30,9 +33,11 @@ public final class Lanes {
             steps = steps.subList(steps.size() - MAX_STEPS, steps.size());
         }
         List<String> texts = steps.stream()
-                .map(step -> String.format("%4d  %s%s", step.number(), pad("|", width).repeat(step.thread()), describe(step)))
+                .map(step -> String.format(
+                        "%4d  %s%s", step.number(), pad("|", width).repeat(step.thread()), describe(step)))
                 .toList();
-        int column = Math.min(MAX_SOURCE_COLUMN, texts.stream().mapToInt(String::length).max().orElse(0));
+        int column = Math.min(
+                MAX_SOURCE_COLUMN, texts.stream().mapToInt(String::length).max().orElse(0));
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             lines.add((pad(texts.get(i), column) + "  " + step.source() + remark(step)).stripTrailing());

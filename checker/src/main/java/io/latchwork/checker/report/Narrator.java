@@ -1,11 +1,11 @@
 package io.latchwork.checker.report;
 
 import io.latchwork.checker.CounterExample;
+import io.latchwork.checker.CounterExample.Kind;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.CounterExample.Kind;
 import io.latchwork.checker.schedule.Cell;
 import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Execution;
@@ -47,7 +47,8 @@ public final class Narrator {
 
     private CounterExample tell(Ending.Failure failure) {
         if (failure instanceof Ending.Raced race) {
-            racing.add(lastAccess(race.cell(), race.earlier().thread(), race.earlier().write()));
+            racing.add(lastAccess(
+                    race.cell(), race.earlier().thread(), race.earlier().write()));
             racing.add(lastAccess(race.cell(), race.strand().id(), false));
         }
         List<CounterExample.Step> steps = number(StoryOrder.of(worthTelling()));
@@ -57,10 +58,12 @@ public final class Narrator {
                     .filter(CounterExample.Step::racing)
                     .map(step -> threads.get(step.thread()) + ": " + Lanes.describe(step) + at(step.source()))
                     .toList();
-            return new CounterExample(Kind.DATA_RACE, "data race on " + variable(race.cell()), accesses, threads, steps);
+            return new CounterExample(
+                    Kind.DATA_RACE, "data race on " + variable(race.cell()), accesses, threads, steps);
         }
         if (failure instanceof Ending.Thrown thrown) {
-            String summary = name(thrown.strand()) + " threw " + thrown.description().lines().findFirst().orElse("");
+            String summary = name(thrown.strand()) + " threw "
+                    + thrown.description().lines().findFirst().orElse("");
             return new CounterExample(Kind.EXCEPTION, summary, stackOf(thrown), threads, steps);
         }
         List<Strand> stuck = ((Ending.Stuck) failure).strands();
@@ -107,7 +110,9 @@ public final class Narrator {
                     return cell == null
                             || racing.contains(step)
                             || (shared.contains(cell) && changing.contains(cell))
-                            || (!cell.isVariable() && (step.write() || step.verb().startsWith("park")) && step.event() != null);
+                            || (!cell.isVariable()
+                                    && (step.write() || step.verb().startsWith("park"))
+                                    && step.event() != null);
                 })
                 .toList();
     }
@@ -147,10 +152,14 @@ public final class Narrator {
         String written = "";
         if (cell != null && (cell.isVariable() || cell.holdsCount() || verb.equals("read"))) {
             boolean hasValue = !cell.name().equals("contents");
-            read = !hasValue || (step.write() && source == null) ? "" : labels.value(source == null ? step.value() : source.value());
+            read = !hasValue || (step.write() && source == null)
+                    ? ""
+                    : labels.value(source == null ? step.value() : source.value());
             written = hasValue && step.write() ? labels.value(step.value()) : "";
         }
-        if (!step.write() && (verb.contains("ompareAnd") || (verb.startsWith("try to") && !verb.endsWith("await") && !verb.endsWith("join")))) {
+        if (!step.write()
+                && (verb.contains("ompareAnd")
+                        || (verb.startsWith("try to") && !verb.endsWith("await") && !verb.endsWith("join")))) {
             verb = "failed " + verb;
         }
         boolean showsMode = cell != null && (cell.isVariable() || step.mode() == Mode.PLAIN);
@@ -188,7 +197,8 @@ public final class Narrator {
         String where = at(trace.position(strand));
         if (request.kind() == Request.Kind.SPIN) {
             String cells = request.iteration().cells().stream()
-                    .filter(cell -> cell.field() == null || !Objects.requireNonNull(cell.field()).isFinal())
+                    .filter(cell -> cell.field() == null
+                            || !Objects.requireNonNull(cell.field()).isFinal())
                     .map(cell -> labels.of(cell) + " = " + labels.value(cell.latestValue()))
                     .collect(Collectors.joining(", "));
             return name(strand) + " spins for ever" + (cells.isEmpty() ? "" : " on " + cells) + where;
@@ -196,27 +206,28 @@ public final class Narrator {
         Cell cell = request.cell();
         String holder = labels.value(cell.holder());
         Object blocker = strand.control().blocker();
-        String what =
-                switch (request.verb()) {
-                    case "park" -> "is parked" + (blocker == null ? "" : " on " + labels.value(blocker)) + " and waits for an unpark";
-                    case "wait" -> "waits to be notified on " + holder;
-                    case "join" -> "waits for " + holder + " to end";
-                    case "sleep" -> "sleeps for ever";
-                    default ->
-                        cell.latestValue() instanceof ThreadControl owner
-                                ? "waits to lock " + holder + ", which " + owner.name() + " holds"
-                                : "waits on " + labels.of(cell) + " = " + labels.value(cell.latestValue());
-                };
+        String what = switch (request.verb()) {
+            case "park" ->
+                "is parked" + (blocker == null ? "" : " on " + labels.value(blocker)) + " and waits for an unpark";
+            case "wait" -> "waits to be notified on " + holder;
+            case "join" -> "waits for " + holder + " to end";
+            case "sleep" -> "sleeps for ever";
+            default ->
+                cell.latestValue() instanceof ThreadControl owner
+                        ? "waits to lock " + holder + ", which " + owner.name() + " holds"
+                        : "waits on " + labels.of(cell) + " = " + labels.value(cell.latestValue());
+        };
         return name(strand) + " " + what + where;
     }
 
     private static List<String> stackOf(Ending.Thrown thrown) {
-        List<String> lines = new ArrayList<>(thrown.description().lines().skip(1).toList());
+        List<String> lines =
+                new ArrayList<>(thrown.description().lines().skip(1).toList());
         Arrays.stream(thrown.exception().getStackTrace())
                 .filter(frame -> Trace.LOADER_NAME.equals(frame.getClassLoaderName()))
                 .limit(MAX_FRAMES)
-                .forEach(frame -> lines.add(Names.original("at " + frame.getClassName() + "." + frame.getMethodName() + "("
-                        + frame.getFileName() + ":" + frame.getLineNumber() + ")")));
+                .forEach(frame -> lines.add(Names.original("at " + frame.getClassName() + "." + frame.getMethodName()
+                        + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")")));
         return lines;
     }
 

@@ -41,12 +41,17 @@ public final class ReplayFile {
     private final Map<Key, List<String>> values = new LinkedHashMap<>();
 
     public ReplayFile add(Key key, Iterable<?> items) {
-        items.forEach(item -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(item.toString()));
+        items.forEach(
+                item -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(item.toString()));
         return this;
     }
 
     public ReplayFile addMoves(List<Move> moves) {
-        return add(Key.MOVE, moves.stream().map(m -> m.thread() + " " + m.option() + " " + m.signature()).toList());
+        return add(
+                Key.MOVE,
+                moves.stream()
+                        .map(m -> m.thread() + " " + m.option() + " " + m.signature())
+                        .toList());
     }
 
     public List<String> all(Key key) {
@@ -95,7 +100,8 @@ public final class ReplayFile {
         }
         String version = lines.get(0).substring(MAGIC.length());
         if (!version.equals(VERSION)) {
-            throw new IllegalArgumentException("it has format " + version + ", and this checker reads format " + VERSION);
+            throw new IllegalArgumentException(
+                    "it has format " + version + ", and this checker reads format " + VERSION);
         }
         int last = lines.size() - 1;
         if (!lines.get(last).equals(CHECKSUM + checksum(lines.subList(0, last)))) {
@@ -128,9 +134,11 @@ public final class ReplayFile {
     /** Escapes only what must be, to leave the file readable. */
     private static String escape(String value) {
         StringBuilder escaped = new StringBuilder();
-        value.chars().forEach(c -> escaped.append(c < ' ' || c == '%' || c == '+'
-                ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
-                : String.valueOf((char) c)));
+        value.chars()
+                .forEach(c -> escaped.append(
+                        c < ' ' || c == '%' || c == '+'
+                                ? URLEncoder.encode(Character.toString(c), StandardCharsets.UTF_8)
+                                : String.valueOf((char) c)));
         return escaped.toString();
     }
 

@@ -59,7 +59,9 @@ final class StoryOrder {
         Event event = step.event();
         for (Step earlier : left.subList(0, index)) {
             Cell cell = earlier.cell();
-            boolean starts = cell != null && earlier.verb().equals("start") && cell.holder() == step.strand().control();
+            boolean starts = cell != null
+                    && earlier.verb().equals("start")
+                    && cell.holder() == step.strand().control();
             boolean isRead = event != null && event.source() != null && earlier.event() == event.source();
             boolean conflicts = cell != null
                     && cell == step.cell()

@@ -136,7 +136,8 @@ final class CallRewriter {
     /** The JDK will call {@code toString} on these, unseen. */
     private static Code readAsText(Code code, Type[] values, int[] slots) {
         for (int i = 0; i < values.length; i++) {
-            if (values[i].getSort() == Type.OBJECT && !values[i].getInternalName().equals("java/lang/String")) {
+            if (values[i].getSort() == Type.OBJECT
+                    && !values[i].getInternalName().equals("java/lang/String")) {
                 code.load(Code.OBJECT, slots[i]).constant("toString").call(ForeignCalls.class, "beforeCall");
             }
         }

@@ -99,7 +99,10 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         CheckedClass type = declarer == null ? null : describe(declarer);
         return type == null
                 ? null
-                : type.fields().stream().filter(field -> field.name().equals(name)).findFirst().orElse(null);
+                : type.fields().stream()
+                        .filter(field -> field.name().equals(name))
+                        .findFirst()
+                        .orElse(null);
     }
 
     @Nullable
@@ -146,7 +149,8 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
             ClassNode parent = files.isRewritten(name) ? files.header(name) : null;
             if (parent != null) {
                 addInterfacesWithDefaults(parent, names);
-                if (parent.methods.stream().anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
+                if (parent.methods.stream()
+                        .anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
                     names.add(name);
                 }
             }

@@ -54,7 +54,9 @@ final class ClassFiles {
         ClassNode jdk = jdkHeader(name);
         return jdk != null
                 ? jdk
-                : userHeaders.computeIfAbsent(name, key -> readHeader(source, key)).orElse(null);
+                : userHeaders
+                        .computeIfAbsent(name, key -> readHeader(source, key))
+                        .orElse(null);
     }
 
     Treatment treatment(String name) {
@@ -120,7 +122,8 @@ final class ClassFiles {
     String declarerOfMethod(String owner, String name, String descriptor) {
         return find(
                 owner.startsWith("[") ? OBJECT : owner,
-                type -> type.methods.stream().anyMatch(method -> method.name.equals(name) && method.desc.equals(descriptor)));
+                type -> type.methods.stream()
+                        .anyMatch(method -> method.name.equals(name) && method.desc.equals(descriptor)));
     }
 
     /** Searches the superclasses, then their interfaces. */
@@ -132,7 +135,9 @@ final class ClassFiles {
                 if (declares.test(header)) {
                     return header.name;
                 }
-                header.interfaces.stream().filter(name -> !candidates.contains(name)).forEach(candidates::add);
+                header.interfaces.stream()
+                        .filter(name -> !candidates.contains(name))
+                        .forEach(candidates::add);
             }
         }
         return null;

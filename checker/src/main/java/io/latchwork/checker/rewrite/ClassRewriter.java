@@ -47,7 +47,11 @@ final class ClassRewriter {
         String declarer = files.declarerOfMethod(type.name, "hashCode", "()I");
         if (ClassFiles.OBJECT.equals(declarer) && !files.isInterface(type.name) && !files.isRewritten(type.superName)) {
             MethodNode hashCode = new MethodNode(Opcodes.ACC_PUBLIC, "hashCode", "()I", null, null);
-            hashCode.instructions = new Code().load(Code.OBJECT, 0).call(Heap.class, "identityHash").op(Opcodes.IRETURN).list;
+            hashCode.instructions = new Code()
+                    .load(Code.OBJECT, 0)
+                    .call(Heap.class, "identityHash")
+                    .op(Opcodes.IRETURN)
+                    .list;
             type.methods.add(hashCode);
         }
     }

@@ -19,7 +19,9 @@ final class Code {
     static final Type OBJECT = Type.getType(Object.class);
 
     /** By {@link Type#getSort}, from boolean to double. */
-    private static final String[] BOXES = {"", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double"};
+    private static final String[] BOXES = {
+        "", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double"
+    };
 
     private static final Map<String, Method> METHODS = new ConcurrentHashMap<>();
 
@@ -48,10 +50,12 @@ final class Code {
 
     /** Calls the class's one public static method of this name. */
     Code call(Class<?> owner, String name) {
-        return call(METHODS.computeIfAbsent(owner.getName() + "." + name, key -> Arrays.stream(owner.getMethods())
-                .filter(method -> method.getName().equals(name))
-                .findFirst()
-                .orElseThrow()));
+        return call(METHODS.computeIfAbsent(
+                owner.getName() + "." + name,
+                key -> Arrays.stream(owner.getMethods())
+                        .filter(method -> method.getName().equals(name))
+                        .findFirst()
+                        .orElseThrow()));
     }
 
     Code call(Method method) {

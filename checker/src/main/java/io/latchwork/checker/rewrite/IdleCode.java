@@ -26,8 +26,8 @@ final class IdleCode {
 
     private static final int MAX_STRETCH = 120;
     private static final int MAX_CALL_DEPTH = 2;
-    private static final Set<String> IDLE_CALLS = Set.of(
-            "java/lang/Thread.yield", "java/lang/Thread.onSpinWait", "java/lang/Math.min", "java/lang/Math.max");
+    private static final Set<String> IDLE_CALLS =
+            Set.of("java/lang/Thread.yield", "java/lang/Thread.onSpinWait", "java/lang/Math.min", "java/lang/Math.max");
 
     private final CheckedClassLoader loader;
     private final ControlFlow flow;
@@ -42,7 +42,8 @@ final class IdleCode {
             idle.set(i, flow.isReachable(i) && isIdle(flow.instructions.get(i), 0));
         }
         for (int from = idle.nextSetBit(0); from >= 0; from = idle.nextSetBit(from + 1)) {
-            if (flow.frame(from).getStackSize() == 0 && flow.instructions.get(from).getOpcode() >= 0) {
+            if (flow.frame(from).getStackSize() == 0
+                    && flow.instructions.get(from).getOpcode() >= 0) {
                 addStretchesFrom(from, Math.min(idle.nextClearBit(from), from + MAX_STRETCH));
             }
         }
@@ -71,7 +72,8 @@ final class IdleCode {
             } else if (instruction instanceof VarInsnNode local && local.getOpcode() >= Opcodes.ISTORE) {
                 assigned.set(local.var);
             }
-            for (int successor : flow.successors(last).stream().map(this::nextInstruction).toArray()) {
+            for (int successor :
+                    flow.successors(last).stream().map(this::nextInstruction).toArray()) {
                 (successor >= from && successor <= last ? innerHeads : exits).set(successor);
             }
             exits.clear(from, last + 1);

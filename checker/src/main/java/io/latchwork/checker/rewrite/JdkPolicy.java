@@ -62,8 +62,8 @@ final class JdkPolicy {
             "java/lang/invoke/MethodHandles\\$Lookup\\.(lookupClass|ensureInitialized)",
             "java/io/PrintStream\\.(print.*|format|append|flush)");
 
-    private static final Pattern NOT_REPEATABLE = any(
-            ".*\\.(random|randomUUID|now|parallel.*)", "java/util/random/.*\\.(of|getDefault)");
+    private static final Pattern NOT_REPEATABLE =
+            any(".*\\.(random|randomUUID|now|parallel.*)", "java/util/random/.*\\.(of|getDefault)");
 
     /** These use the JVM's internals on their arrays, or nothing but locals, so the real ones are called. */
     private static final Pattern REAL_IN_ARRAYS = any("equals|hashCode|mismatch|compare.*|deep.*|parallel.*|toString");
@@ -102,7 +102,8 @@ final class JdkPolicy {
         return !NOT_REPEATABLE.matcher(call).matches()
                 && (HARMLESS_CLASSES.matcher(owner).matches()
                         || HARMLESS_METHODS.matcher(call).matches()
-                        || (ownerIsInterface && HARMLESS_INTERFACES.matcher(owner).matches()));
+                        || (ownerIsInterface
+                                && HARMLESS_INTERFACES.matcher(owner).matches()));
     }
 
     /** Whether a method of a copied class is to be called on the real class instead. */

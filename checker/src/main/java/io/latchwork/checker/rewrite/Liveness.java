@@ -64,7 +64,9 @@ final class Liveness {
 
     private boolean matters(int load) {
         for (IdleCode.Stretch stretch : idle.stretches()) {
-            if (stretch.from() <= load && load < stretch.to() && !stretch.assigned().intersects(liveBefore[stretch.exit()])) {
+            if (stretch.from() <= load
+                    && load < stretch.to()
+                    && !stretch.assigned().intersects(liveBefore[stretch.exit()])) {
                 return false;
             }
         }

@@ -61,7 +61,9 @@ final class LoopHeads {
     private Code compareTurns(Frame<BasicValue> frame, BitSet locals, Code entry) {
         int mark = method.maxLocals++;
         entry.op(Opcodes.ACONST_NULL).store(Code.OBJECT, mark);
-        int[] slots = locals.stream().filter(slot -> frame.getLocal(slot).getType() != null).toArray();
+        int[] slots = locals.stream()
+                .filter(slot -> frame.getLocal(slot).getType() != null)
+                .toArray();
         List<Type> types = new ArrayList<>();
         for (int slot : slots) {
             types.add(frame.getLocal(slot).getType());

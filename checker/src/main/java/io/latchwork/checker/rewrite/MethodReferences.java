@@ -70,7 +70,8 @@ final class MethodReferences {
             code.load(parameter, slot);
             slot += parameter.getSize();
         }
-        code.add(new MethodInsnNode(opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface()))
+        code.add(new MethodInsnNode(
+                        opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface()))
                 .op(result.getOpcode(Opcodes.IRETURN));
 
         MethodNode bridge = new MethodNode(

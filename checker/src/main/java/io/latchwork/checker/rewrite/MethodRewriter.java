@@ -32,7 +32,14 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 final class MethodRewriter {
     /** What the instructions from IASTORE to SASTORE store, as it is on the stack. */
     private static final Type[] STORED = {
-        Type.INT_TYPE, Type.LONG_TYPE, Type.FLOAT_TYPE, Type.DOUBLE_TYPE, Code.OBJECT, Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE
+        Type.INT_TYPE,
+        Type.LONG_TYPE,
+        Type.FLOAT_TYPE,
+        Type.DOUBLE_TYPE,
+        Code.OBJECT,
+        Type.INT_TYPE,
+        Type.INT_TYPE,
+        Type.INT_TYPE
     };
 
     private final CheckedClassLoader loader;
@@ -83,7 +90,11 @@ final class MethodRewriter {
 
     private void rewriteField(FieldInsnNode access) {
         if (JdkPolicy.isAlwaysFalse(access.owner, access.name)) {
-            replace(access, access.getOpcode() == Opcodes.GETSTATIC ? new Code().op(Opcodes.ICONST_0) : new Code().op(Opcodes.POP));
+            replace(
+                    access,
+                    access.getOpcode() == Opcodes.GETSTATIC
+                            ? new Code().op(Opcodes.ICONST_0)
+                            : new Code().op(Opcodes.POP));
             return;
         }
         CheckedField field = loader.field(access.owner, access.name);
@@ -96,14 +107,25 @@ final class MethodRewriter {
         Type value = Type.getType(access.desc);
         Code code = new Code();
         switch (access.getOpcode()) {
-            case Opcodes.GETSTATIC -> replace(access, code.constant(field.id()).call(Hooks.class, "readStatic").unbox(value));
-            case Opcodes.PUTSTATIC -> replace(access, code.box(value).constant(field.id()).call(Hooks.class, "writeStatic"));
-            case Opcodes.GETFIELD -> before(access, code.op(DUP).constant(field.id()).call(Hooks.class, "readField"));
+            case Opcodes.GETSTATIC ->
+                replace(
+                        access,
+                        code.constant(field.id())
+                                .call(Hooks.class, "readStatic")
+                                .unbox(value));
+            case Opcodes.PUTSTATIC ->
+                replace(access, code.box(value).constant(field.id()).call(Hooks.class, "writeStatic"));
+            case Opcodes.GETFIELD ->
+                before(access, code.op(DUP).constant(field.id()).call(Hooks.class, "readField"));
             default -> {
                 // Before its superclass's constructor has run, an object cannot be passed on, to a hook or a thread.
                 if (thisIsUsable || !access.owner.equals(type.name)) {
                     code.store(value, scratch).op(DUP).load(value, scratch).box(value);
-                    before(access, code.constant(field.id()).call(Hooks.class, "writeField").load(value, scratch));
+                    before(
+                            access,
+                            code.constant(field.id())
+                                    .call(Hooks.class, "writeField")
+                                    .load(value, scratch));
                 }
             }
         }
@@ -122,7 +144,9 @@ final class MethodRewriter {
             String hook = opcode == Opcodes.MULTIANEWARRAY ? "createdWithRows" : "created";
             instructions.insert(instruction, code.op(DUP).call(Hooks.class, hook).list);
         } else if (opcode == Opcodes.MONITORENTER || opcode == Opcodes.MONITOREXIT) {
-            replace(instruction, code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
+            replace(
+                    instruction,
+                    code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
         } else if (opcode == Opcodes.NEW) {
             underConstruction.push(instruction.getNext().getOpcode() == DUP);
         } else if (opcode == Opcodes.RETURN && isConstructor && hasFinalFields()) {
@@ -150,8 +174,8 @@ final class MethodRewriter {
     private void guardHandlers() {
         Set<LabelNode> guarded = new HashSet<>();
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            boolean catchesErrors = block.type != null
-                    && (block.type.equals("java/lang/Throwable") || block.type.endsWith("Error"));
+            boolean catchesErrors =
+                    block.type != null && (block.type.equals("java/lang/Throwable") || block.type.endsWith("Error"));
             if (catchesErrors && guarded.add(block.handler)) {
                 instructions.insert(block.handler, new Code().op(DUP).call(Hooks.class, "caught").list);
             }

@@ -39,10 +39,10 @@ final class Replacements {
             Class<?> type = Class.forName(standIn.replace('/', '.'), false, Replacements.class.getClassLoader());
             if (name.equals("<init>")) {
                 return Arrays.stream(type.getConstructors())
-                        .anyMatch(constructor -> Type.getConstructorDescriptor(constructor).equals(descriptor));
+                        .anyMatch(constructor ->
+                                Type.getConstructorDescriptor(constructor).equals(descriptor));
             }
-            return Arrays.stream(type.getDeclaredMethods())
-                            .anyMatch(method -> matches(method, name, descriptor))
+            return Arrays.stream(type.getDeclaredMethods()).anyMatch(method -> matches(method, name, descriptor))
                     || Arrays.stream(type.getMethods()).anyMatch(method -> matches(method, name, descriptor));
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException("no stand-in " + standIn, e);

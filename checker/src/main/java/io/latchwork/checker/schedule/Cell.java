@@ -1,12 +1,12 @@
 package io.latchwork.checker.schedule;
 
-import java.util.Objects;
-import io.latchwork.checker.program.Names;
 import io.latchwork.checker.memory.Location;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.Names;
 import io.latchwork.checker.program.ValueType;
 import java.lang.reflect.Array;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A location and what it stands for: a field, an array element, or a piece of state that the checker models. */
@@ -41,7 +41,7 @@ public final class Cell extends Location {
     private int users;
     private int writers;
 
- private @Nullable String kind;
+    private @Nullable String kind;
 
     private Cell(
             @Nullable Object holder,
@@ -140,7 +140,9 @@ public final class Cell extends Location {
             return field.shortName();
         }
         if (kind == null) {
-            String owner = holder instanceof ThreadControl ? "Thread" : Names.simple(Objects.requireNonNull(holder).getClass().getTypeName());
+            String owner = holder instanceof ThreadControl
+                    ? "Thread"
+                    : Names.simple(Objects.requireNonNull(holder).getClass().getTypeName());
             kind = index >= 0 ? owner : owner + "." + name;
         }
         return kind;

@@ -140,7 +140,9 @@ public final class Execution {
     /** Whether some thread is left that matters, and none can move. */
     public boolean isStuck() {
         for (Strand strand : strands) {
-            if (!strand.hasEnded() && strand.request().kind != Request.Kind.SPIN && !strand.request().isBlocked()) {
+            if (!strand.hasEnded()
+                    && strand.request().kind != Request.Kind.SPIN
+                    && !strand.request().isBlocked()) {
                 return false;
             }
         }
@@ -148,7 +150,8 @@ public final class Execution {
     }
 
     private Ending conclusion() {
-        List<Strand> waiting = strands.stream().filter(strand -> !strand.hasEnded()).toList();
+        List<Strand> waiting =
+                strands.stream().filter(strand -> !strand.hasEnded()).toList();
         boolean anyMatters = false;
         for (Strand strand : waiting) {
             if (!isStuck(strand.request(), waiting)) {

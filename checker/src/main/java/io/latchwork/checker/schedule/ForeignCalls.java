@@ -23,9 +23,28 @@ public final class ForeignCalls {
             "io\\.latchwork\\.checker\\.jdk\\..*"));
 
     private static final Set<String> QUERIES = Set.of(
-            "toString", "hashCode", "equals", "length", "isEmpty", "charAt", "indexOf", "lastIndexOf", "substring",
-            "subSequence", "compareTo", "size", "get", "contains", "containsKey", "iterator", "stream", "forEach",
-            "hasNext", "getKey", "getValue", "toArray");
+            "toString",
+            "hashCode",
+            "equals",
+            "length",
+            "isEmpty",
+            "charAt",
+            "indexOf",
+            "lastIndexOf",
+            "substring",
+            "subSequence",
+            "compareTo",
+            "size",
+            "get",
+            "contains",
+            "containsKey",
+            "iterator",
+            "stream",
+            "forEach",
+            "hasNext",
+            "getKey",
+            "getValue",
+            "toArray");
 
     private static final ClassValue<Boolean> HAS_HIDDEN_STATE = new ClassValue<>() {
         @Override

@@ -65,7 +65,9 @@ public final class Hooks {
         if (array == null || index < 0 || index >= Array.getLength(array)) {
             return;
         }
-        if (value == null || !(array instanceof Object[]) || array.getClass().getComponentType().isInstance(value)) {
+        if (value == null
+                || !(array instanceof Object[])
+                || array.getClass().getComponentType().isInstance(value)) {
             Strand strand = Strand.current();
             Cell cell = Heap.element(strand, array, index);
             Accesses.record(strand, cell, Mode.PLAIN, cell.type().convert(value));
@@ -96,11 +98,14 @@ public final class Hooks {
 
     public static void initialize(int classId) {
         Strand strand = Strand.current();
-        strand.execution.statics.ensureInitialized(strand, strand.execution.program().classes().get(classId));
+        strand.execution.statics.ensureInitialized(
+                strand, strand.execution.program().classes().get(classId));
     }
 
     public static void monitorEnter(Object object) {
-        Heap.monitor(Objects.requireNonNull(object, "synchronized on null")).mutex().lock();
+        Heap.monitor(Objects.requireNonNull(object, "synchronized on null"))
+                .mutex()
+                .lock();
     }
 
     /** Does not throw once the execution is over: javac's handler for a synchronized block would call it for ever. */
@@ -131,7 +136,8 @@ public final class Hooks {
         Strand strand = Strand.current();
         boolean cannotRun = thrown instanceof LinkageError && !(thrown instanceof ExceptionInInitializerError);
         if (cannotRun || thrown instanceof OutOfMemoryError) {
-            throw strand.giveUp("cannot run the code: " + Names.original(thrown.toString()).lines().findFirst().orElse(""));
+            throw strand.giveUp("cannot run the code: "
+                    + Names.original(thrown.toString()).lines().findFirst().orElse(""));
         }
     }
 

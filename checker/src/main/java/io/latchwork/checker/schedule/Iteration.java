@@ -99,7 +99,8 @@ public final class Iteration {
     }
 
     private boolean watches(Cell cell) {
-        List<Entry> ofCell = entries.stream().filter(entry -> entry.cell() == cell).toList();
+        List<Entry> ofCell =
+                entries.stream().filter(entry -> entry.cell() == cell).toList();
         return !ofCell.isEmpty() && ofCell.stream().noneMatch(Iteration::changes);
     }
 
@@ -107,7 +108,11 @@ public final class Iteration {
         Map<Cell, Entry> ownWrites = new IdentityHashMap<>(4);
         for (Entry entry : entries) {
             Entry own = ownWrites.get(entry.cell());
-            if (!entry.cell().type().same(entry.before(), own != null ? own.after() : entry.cell().latestValue())) {
+            if (!entry.cell()
+                    .type()
+                    .same(
+                            entry.before(),
+                            own != null ? own.after() : entry.cell().latestValue())) {
                 return true;
             }
             if (entry.write()) {
@@ -129,7 +134,9 @@ public final class Iteration {
     /** A store's predecessor in modification order can change after the store is made. */
     private static @Nullable Object overwritten(Entry write) {
         Event event = write.event();
-        return event == null ? write.before() : write.cell().writes().get(event.position() - 1).value();
+        return event == null
+                ? write.before()
+                : write.cell().writes().get(event.position() - 1).value();
     }
 
     private static boolean follows(Entry earlier, Entry later) {

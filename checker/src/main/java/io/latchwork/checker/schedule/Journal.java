@@ -68,7 +68,8 @@ final class Journal {
             boolean sameState = sameLocals(mark.locals, locals);
             if (mark.clockReads != clockReads) {
                 // It may be waiting for the time to pass. If no amount of that helps, it is like any other loop.
-                sameState &= iteration(mark, mark.position).isErasable() && !strand.time().leap();
+                sameState &= iteration(mark, mark.position).isErasable()
+                        && !strand.time().leap();
             }
             if (sameState) {
                 waitIfFruitless(mark);

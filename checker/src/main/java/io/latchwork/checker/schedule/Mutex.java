@@ -49,7 +49,10 @@ public final class Mutex {
     }
 
     public boolean isLocked() {
-        return Strand.current().perform(Request.access("read", cell, Mode.SYNC_ACQUIRE, Rule.READ).withTiming(Request.Timing.PROBES)) != null;
+        return Strand.current()
+                        .perform(Request.access("read", cell, Mode.SYNC_ACQUIRE, Rule.READ)
+                                .withTiming(Request.Timing.PROBES))
+                != null;
     }
 
     void requireHeld() {
@@ -76,7 +79,8 @@ public final class Mutex {
         holds -= count;
         if (holds == 0) {
             owner = null;
-            strand.perform(Request.access("unlock", cell, Mode.SYNC_RELEASE, seen -> null).withTiming(Request.Timing.SEEN_ONLY_BY_PROBES));
+            strand.perform(Request.access("unlock", cell, Mode.SYNC_RELEASE, seen -> null)
+                    .withTiming(Request.Timing.SEEN_ONLY_BY_PROBES));
             strand.journal.afterUnlock();
         }
     }

@@ -52,7 +52,9 @@ public final class Options {
     /** Whether the option is one that is consistent whatever else happens: no fluke, and no stale value. */
     public static boolean isStraightforward(Request request, int option) {
         return request.cell == null
-                || (path(option) != Path.FLUKE && position(option) == cell(request, path(option)).writes().size() - 1);
+                || (path(option) != Path.FLUKE
+                        && position(option)
+                                == cell(request, path(option)).writes().size() - 1);
     }
 
     /** The write that a store or an access follows or reads. */

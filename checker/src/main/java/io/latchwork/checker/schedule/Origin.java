@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param initializer the class whose quiet initializer made it
  * @param identity the source of its identity hash code
  */
-record Origin(@Nullable Strand creator, int serial, @Nullable CheckedClass initializer, long identity) {
+record Origin(
+        @Nullable Strand creator, int serial, @Nullable CheckedClass initializer, long identity) {
     static final Origin UNKNOWN = new Origin(null, 0, null, 0);
 }

@@ -166,7 +166,8 @@ public final class Request {
 
     /** Equal for the same request in any run, on any JVM, wherever its line has moved. */
     public int signature() {
-        int hash = (verb.hashCode() * 31 + mode.ordinal()) * 31 + (cell == null ? 0 : cell.name().hashCode());
+        int hash = (verb.hashCode() * 31 + mode.ordinal()) * 31
+                + (cell == null ? 0 : cell.name().hashCode());
         return hash * 31 + (Values.isSelfContained(operand) ? operand.hashCode() : 0);
     }
 }

@@ -1,12 +1,12 @@
 package io.latchwork.checker.schedule;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Program;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What all the executions of one exploration have in common. */
 public final class Setup {

@@ -162,7 +162,8 @@ public final class Strand {
 
     /** A number for a new object or thread that does not depend on the schedule. */
     long nextIdentity() {
-        long parent = quietInitializer == null ? lineage : quietInitializer.name().hashCode();
+        long parent =
+                quietInitializer == null ? lineage : quietInitializer.name().hashCode();
         return Values.mix(parent, objectsCreated++);
     }
 

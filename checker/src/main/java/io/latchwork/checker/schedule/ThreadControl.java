@@ -91,7 +91,8 @@ public final class ThreadControl {
         Strand parent = Strand.current();
         parent.noteThatItsIdentityMatters();
         Rule once = seen -> seen == Thread.State.NEW ? Thread.State.RUNNABLE : Answer.READ_ONLY;
-        if (parent.perform(Request.access("start", life, Mode.SYNC_RELEASE, once).withTiming(Timing.SEEN_ONLY_BY_PROBES))
+        if (parent.perform(
+                        Request.access("start", life, Mode.SYNC_RELEASE, once).withTiming(Timing.SEEN_ONLY_BY_PROBES))
                 != Thread.State.NEW) {
             throw new IllegalThreadStateException(name + " has already been started");
         }
@@ -100,13 +101,16 @@ public final class ThreadControl {
 
     void end(Strand strand) {
         if (strand.id() != 0) { // the scenario's caller lives on
-            strand.perform(Request.access("end", life, Mode.SYNC_RELEASE, seen -> Thread.State.TERMINATED).withTiming(Timing.SEEN_ONLY_BY_PROBES));
+            strand.perform(Request.access("end", life, Mode.SYNC_RELEASE, seen -> Thread.State.TERMINATED)
+                    .withTiming(Timing.SEEN_ONLY_BY_PROBES));
         }
     }
 
     /** NEW, RUNNABLE for any live thread, or TERMINATED. */
     public Thread.State state() {
-        Object seen = Strand.current().perform(Request.access("read", life, Mode.SYNC_ACQUIRE, Rule.READ).withTiming(Timing.PROBES));
+        Object seen = Strand.current()
+                .perform(Request.access("read", life, Mode.SYNC_ACQUIRE, Rule.READ)
+                        .withTiming(Timing.PROBES));
         return (Thread.State) Objects.requireNonNull(seen);
     }
 
@@ -115,7 +119,9 @@ public final class ThreadControl {
         if (self.isInterrupted() && state() != Thread.State.RUNNABLE) {
             return true; // join looks at the flag only if it has to wait
         }
-        return Waits.interruptibly(Request.access("join", life, Mode.SYNC_ACQUIRE, AWAIT_END).withTiming(Timing.SEEN_ONLY_BY_PROBES), nanos);
+        return Waits.interruptibly(
+                Request.access("join", life, Mode.SYNC_ACQUIRE, AWAIT_END).withTiming(Timing.SEEN_ONLY_BY_PROBES),
+                nanos);
     }
 
     public void interrupt() {

@@ -11,7 +11,9 @@ public final class Waits {
             Object answer = take.on(seen);
             return answer == Rule.Answer.BLOCKED ? Rule.Answer.READ_ONLY : answer;
         };
-        Object seen = Strand.current().perform(Request.access("try to " + verb, cell, Mode.SYNC_ACQUIRE, orLeave).withTiming(Request.Timing.PROBES));
+        Object seen = Strand.current()
+                .perform(Request.access("try to " + verb, cell, Mode.SYNC_ACQUIRE, orLeave)
+                        .withTiming(Request.Timing.PROBES));
         return take.on(seen) != Rule.Answer.BLOCKED;
     }
 

@@ -36,7 +36,8 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
         public boolean advance() {
             while (++taken < branches.size()) {
                 Branch branch = branches.get(taken);
-                if (!noticeable || visited.add(branch.graph.withRunning(branch.move.thread()), branch.preemptionsLeft)) {
+                if (!noticeable
+                        || visited.add(branch.graph.withRunning(branch.move.thread()), branch.preemptionsLeft)) {
                     return true;
                 }
             }
@@ -127,7 +128,10 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
 
     private Fork openFork(List<Strand> live) {
         Fork fork = new Fork(true);
-        Strand current = live.stream().filter(strand -> strand.id() == running).findFirst().orElse(null);
+        Strand current = live.stream()
+                .filter(strand -> strand.id() == running)
+                .findFirst()
+                .orElse(null);
         int leftAfterSwitch = preemptionsLeft;
         if (current != null && !isSpinning(current)) {
             addBranches(fork, current, preemptionsLeft);
@@ -150,6 +154,8 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
 
     private static boolean canGoOn(Strand strand) {
         Request request = strand.request();
-        return isSpinning(strand) ? request.iteration().hasNews() || !request.iteration().isErasable() : !request.isBlocked();
+        return isSpinning(strand)
+                ? request.iteration().hasNews() || !request.iteration().isErasable()
+                : !request.isBlocked();
     }
 }

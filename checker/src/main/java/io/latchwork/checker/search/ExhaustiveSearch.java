@@ -89,7 +89,9 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
             turn.event = null;
             if (turn.taken < turn.options.length) {
                 offered[thread] = Options.ALL_WRITES;
-                return turn.taken == 0 ? turn.first : new Move(thread, turn.options[turn.taken], turn.first.signature());
+                return turn.taken == 0
+                        ? turn.first
+                        : new Move(thread, turn.options[turn.taken], turn.first.signature());
             }
             offered[thread] = execution.eventCount();
         }
@@ -140,8 +142,11 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
         }
         Turn turn = new Turn(strand, options);
         for (Strand other : strands) {
-            if (other != strand && isAboutToAccess(other) && request.reads(other.request().cell())) {
-                turn.worthPuttingOff |= mayBeFirstToWriteAfter(other, strand.execution().eventCount());
+            if (other != strand
+                    && isAboutToAccess(other)
+                    && request.reads(other.request().cell())) {
+                turn.worthPuttingOff |=
+                        mayBeFirstToWriteAfter(other, strand.execution().eventCount());
             }
         }
         path.add(turn);
@@ -165,7 +170,8 @@ final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
 
     private static boolean isAboutToAccess(Strand strand) {
         return !strand.hasEnded()
-                && (strand.request().kind() == Request.Kind.ACCESS || strand.request().kind() == Request.Kind.STORE);
+                && (strand.request().kind() == Request.Kind.ACCESS
+                        || strand.request().kind() == Request.Kind.STORE);
     }
 
     /** An update that is to be the first write after the stamp needs a write from before it that is still free. */

@@ -74,7 +74,9 @@ public abstract class Search<D extends Search.Decision> implements Scheduler {
 
     static @Nullable Strand lastToMove(Execution execution) {
         List<Move> moves = execution.moves();
-        Strand last = execution.strands().get(moves.isEmpty() ? 0 : moves.get(moves.size() - 1).thread());
+        Strand last = execution
+                .strands()
+                .get(moves.isEmpty() ? 0 : moves.get(moves.size() - 1).thread());
         return last.hasEnded() ? null : last;
     }
 }

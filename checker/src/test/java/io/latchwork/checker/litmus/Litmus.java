@@ -35,7 +35,9 @@ record Litmus(String name, List<List<Instruction>> threads, List<String> observe
 
         @Override
         public String toString() {
-            return (register == null ? "" : register + "=") + (location == null ? "" : location + ".") + method
+            return (register == null ? "" : register + "=")
+                    + (location == null ? "" : location + ".")
+                    + method
                     + operands.stream().map(String::valueOf).collect(Collectors.joining(",", "(", ")"));
         }
     }
@@ -46,10 +48,13 @@ record Litmus(String name, List<List<Instruction>> threads, List<String> observe
             for (String block : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\n\n", -1)) {
                 if (block.startsWith("litmus ")) {
                     List<List<Instruction>> threads = values(block, "thread").stream()
-                            .map(line -> Arrays.stream(line.split(";")).map(Instruction::parse).toList())
+                            .map(line -> Arrays.stream(line.split(";"))
+                                    .map(Instruction::parse)
+                                    .toList())
                             .toList();
                     Litmus program = new Litmus(values(block, "litmus").get(0), threads, words(block, "observe"));
-                    suite.add(new Known(program, new TreeSet<>(words(block, "sc")), new TreeSet<>(words(block, "rc11"))));
+                    suite.add(
+                            new Known(program, new TreeSet<>(words(block, "sc")), new TreeSet<>(words(block, "rc11"))));
                 }
             }
         }
@@ -74,7 +79,8 @@ record Litmus(String name, List<List<Instruction>> threads, List<String> observe
         for (List<Instruction> thread : threads) {
             threadCode.append("new Thread(() -> {");
             for (Instruction step : thread) {
-                String operands = step.operands().stream().map(operand -> ", " + operand).collect(Collectors.joining());
+                String operands =
+                        step.operands().stream().map(operand -> ", " + operand).collect(Collectors.joining());
                 if (step.location() == null) {
                     threadCode.append("VarHandle.%s();".formatted(step.method()));
                 } else {
@@ -87,7 +93,9 @@ record Litmus(String name, List<List<Instruction>> threads, List<String> observe
         }
         String fields = variables.stream()
                 .map(name -> "int " + name + ";"
-                        + (name.startsWith("r") ? "" : "static final VarHandle %s_ = handle(\"%s\");".formatted(name, name)))
+                        + (name.startsWith("r")
+                                ? ""
+                                : "static final VarHandle %s_ = handle(\"%s\");".formatted(name, name)))
                 .collect(Collectors.joining("\n"));
         return """
                 import java.lang.invoke.*;
@@ -104,7 +112,6 @@ record Litmus(String name, List<List<Instruction>> threads, List<String> observe
                         return "" + %4$s;
                     }
                 }
-                """
-                .formatted(className, fields, threadCode, String.join(" + \",\" + ", observed));
+                """.formatted(className, fields, threadCode, String.join(" + \",\" + ", observed));
     }
 }

@@ -32,11 +32,15 @@ class LitmusTest {
     void outcomesEqualThoseOfHerd7() throws IOException {
         List<Litmus.Known> suite = Litmus.suite();
         assertEquals(309, suite.size());
-        try (URLClassLoader classes = compile(suite.stream().map(Litmus.Known::program).toList())) {
+        try (URLClassLoader classes =
+                compile(suite.stream().map(Litmus.Known::program).toList())) {
             for (int i = 0; i < suite.size(); i++) {
                 Result result = Checker.of(classes, "Litmus" + i).verify();
                 assertEquals(Verdict.COMPLETE, result.verdict());
-                assertEquals(suite.get(i).rc11(), result.outcomes(), suite.get(i).program().name());
+                assertEquals(
+                        suite.get(i).rc11(),
+                        result.outcomes(),
+                        suite.get(i).program().name());
             }
         }
     }
@@ -44,14 +48,19 @@ class LitmusTest {
     @Test
     void theNaiveSearchAgreesWithHerd7Too() throws IOException {
         for (Litmus.Known known : Litmus.suite()) {
-            assertEquals(known.rc11(), new NaiveSearch(known.program()).outcomes, known.program().name());
+            assertEquals(
+                    known.rc11(),
+                    new NaiveSearch(known.program()).outcomes,
+                    known.program().name());
         }
     }
 
     @Test
     void reducedSearchBuildsEachGraphOfTheNaiveOneExactlyOnce() throws IOException {
         Random random = new Random(SEED);
-        List<Litmus> programs = IntStream.range(0, RANDOM_PROGRAMS).mapToObj(i -> randomProgram(random)).toList();
+        List<Litmus> programs = IntStream.range(0, RANDOM_PROGRAMS)
+                .mapToObj(i -> randomProgram(random))
+                .toList();
         try (URLClassLoader classes = compile(programs)) {
             for (int i = 0; i < programs.size(); i++) {
                 NaiveSearch naive = new NaiveSearch(programs.get(i));
@@ -66,7 +75,8 @@ class LitmusTest {
     @Test
     void generousPreemptionBoundFindsEveryInterleavingAndNothingForbidden() throws IOException {
         List<Litmus.Known> suite = Litmus.suite();
-        try (URLClassLoader classes = compile(suite.stream().map(Litmus.Known::program).toList())) {
+        try (URLClassLoader classes =
+                compile(suite.stream().map(Litmus.Known::program).toList())) {
             for (int i = 0; i < suite.size(); i += 3) {
                 Result result = Checker.of(classes, "Litmus" + i).preemptions(8).verify();
                 String name = suite.get(i).program().name();
@@ -101,10 +111,15 @@ class LitmusTest {
                 int value = 1 + random.nextInt(3);
                 Instruction step = Instruction.parse(
                         switch (random.nextInt(10)) {
-                            case 0, 1, 2 -> read + ".get" + (strong ? "Volatile" : pick(random, List.of("Opaque", "Acquire"))) + "()";
-                            case 3, 4, 5 -> location + ".set" + (strong ? "Volatile" : pick(random, List.of("Opaque", "Release"))) + "(" + value + ")";
+                            case 0, 1, 2 ->
+                                read + ".get" + (strong ? "Volatile" : pick(random, List.of("Opaque", "Acquire")))
+                                        + "()";
+                            case 3, 4, 5 ->
+                                location + ".set" + (strong ? "Volatile" : pick(random, List.of("Opaque", "Release")))
+                                        + "(" + value + ")";
                             case 6 -> read + ".getAndAdd" + update + "(" + value + ")";
-                            case 7 -> read + ".compareAndExchange" + update + "(" + random.nextInt(3) + "," + value + ")";
+                            case 7 ->
+                                read + ".compareAndExchange" + update + "(" + random.nextInt(3) + "," + value + ")";
                             default -> pick(random, List.of("full", "full", "acquire", "release")) + "Fence()";
                         });
                 steps.add(step);

@@ -26,7 +26,8 @@ final class NaiveSearch {
 
         boolean is(String suffix) {
             String method = instruction.method();
-            boolean isVolatile = method.endsWith("Volatile") || method.matches("fullFence|getAndAdd|compareAndExchange");
+            boolean isVolatile =
+                    method.endsWith("Volatile") || method.matches("fullFence|getAndAdd|compareAndExchange");
             return isVolatile || method.endsWith(suffix) || method.equalsIgnoreCase(suffix + "Fence");
         }
     }
@@ -74,14 +75,26 @@ final class NaiveSearch {
         if (step.location() == null) {
             tryNode(new Node(name, thread, index, step, null, false, 0), next);
         } else if (step.method().startsWith("set")) {
-            tryNode(new Node(name, thread, index, step, null, true, step.operands().get(0)), next);
+            tryNode(
+                    new Node(
+                            name,
+                            thread,
+                            index,
+                            step,
+                            null,
+                            true,
+                            step.operands().get(0)),
+                    next);
         } else {
             List<Node> sources = new ArrayList<>(order(step.location()));
             sources.add(new Node("initial", -1, 0, step, null, true, 0));
             for (Node source : sources) {
                 boolean adds = step.method().startsWith("getAndAdd");
-                boolean swaps = step.method().startsWith("compare") && source.value == step.operands().get(0);
-                int value = adds ? source.value + step.operands().get(0) : swaps ? step.operands().get(1) : 0;
+                boolean swaps = step.method().startsWith("compare")
+                        && source.value == step.operands().get(0);
+                int value = adds
+                        ? source.value + step.operands().get(0)
+                        : swaps ? step.operands().get(1) : 0;
                 tryNode(new Node(name, thread, index, step, source.name, adds || swaps, value), next);
             }
         }
@@ -109,10 +122,14 @@ final class NaiveSearch {
     private String finalValue(String name) {
         for (Node node : nodes) {
             if (name.equals(node.instruction.register())) {
-                return String.valueOf(nodes.stream().filter(write -> write.name.equals(node.source)).mapToInt(Node::value).sum());
+                return String.valueOf(nodes.stream()
+                        .filter(write -> write.name.equals(node.source))
+                        .mapToInt(Node::value)
+                        .sum());
             }
         }
-        return String.valueOf(order(name).isEmpty() ? 0 : order(name).get(order(name).size() - 1).value);
+        return String.valueOf(
+                order(name).isEmpty() ? 0 : order(name).get(order(name).size() - 1).value);
     }
 
     private boolean isConsistent() {
@@ -121,14 +138,17 @@ final class NaiveSearch {
         Relation loc = relation((a, b) -> a.location() != null && a.location().equals(b.location()));
         Relation rf = relation((a, b) -> a.name.equals(b.source));
         Relation mo = loc.and(relation((a, b) -> a.writes && b.writes && place(a.name, a) < place(b.name, b)));
-        Relation rb = loc.and(relation((a, b) -> a != b && a.source != null && b.writes && place(a.source, a) < place(b.name, b)));
+        Relation rb = loc.and(
+                relation((a, b) -> a != b && a.source != null && b.writes && place(a.source, a) < place(b.name, b)));
         Relation writes = only(i -> nodes.get(i).writes);
         Relation fences = only(i -> nodes.get(i).location() == null);
         Relation sc = only(i -> nodes.get(i).is("Volatile"));
         Relation scFences = sc.and(fences);
 
         Relation eco = rf.or(mo).or(rb).closure();
-        Relation rs = writes.then(sb.and(loc).or(id)).then(writes).then(rf.then(writes).closure().or(id));
+        Relation rs = writes.then(sb.and(loc).or(id))
+                .then(writes)
+                .then(rf.then(writes).closure().or(id));
         Relation sw = only(i -> nodes.get(i).is("Release"))
                 .then(fences.then(sb).or(id))
                 .then(rs)
@@ -137,7 +157,10 @@ final class NaiveSearch {
                 .then(only(i -> nodes.get(i).is("Acquire")));
         Relation hb = sb.or(sw).closure();
         Relation sbElsewhere = sb.without(loc);
-        Relation scb = sb.or(sbElsewhere.then(hb).then(sbElsewhere)).or(hb.and(loc)).or(mo).or(rb);
+        Relation scb = sb.or(sbElsewhere.then(hb).then(sbElsewhere))
+                .or(hb.and(loc))
+                .or(mo)
+                .or(rb);
         Relation pscBase = sc.or(scFences.then(hb)).then(scb).then(sc.or(hb.then(scFences)));
         Relation pscFences = scFences.then(hb.or(hb.then(eco).then(hb))).then(scFences);
         return hb.then(eco.or(id)).isIrreflexive()
@@ -147,7 +170,9 @@ final class NaiveSearch {
 
     /** -1 for the initial value. */
     private int place(String write, Node at) {
-        return at.location() == null ? -1 : order(at.location()).stream().map(Node::name).toList().indexOf(write);
+        return at.location() == null
+                ? -1
+                : order(at.location()).stream().map(Node::name).toList().indexOf(write);
     }
 
     private Relation only(IntPredicate member) {

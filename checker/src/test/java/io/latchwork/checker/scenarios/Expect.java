@@ -1,9 +1,9 @@
 package io.latchwork.checker.scenarios;
 
 import io.latchwork.checker.Verdict;
+import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Repeatable;
 
 /** What exploring the scenario must give. */
 @Retention(RetentionPolicy.RUNTIME)

@@ -22,242 +22,396 @@ import java.util.stream.IntStream;
 /** What javac makes of ordinary Java. */
 @SuppressWarnings("all")
 final class Language {
-private Language() {}
+    private Language() {}
 
-@Expect(outcomes = "2 [x] 1 RED 1")
-public static class StaticStateIsNewInEachExecution extends Scenario {
-interface Shared { AtomicInteger COUNT = new AtomicInteger(); }
-enum Colour { RED; int uses; }
-static final List<String> NAMES = new ArrayList<>();
-static final int[] TABLE = {0};
+    @Expect(outcomes = "2 [x] 1 RED 1")
+    public static class StaticStateIsNewInEachExecution extends Scenario {
+        interface Shared {
+            AtomicInteger COUNT = new AtomicInteger();
+        }
 
-@Override
-public Object call() throws Exception {
-inParallel(Shared.COUNT::incrementAndGet, () -> Shared.COUNT.incrementAndGet());
-NAMES.add("x");
-Colour.RED.uses++;
-check(Colour.valueOf("RED") == Colour.RED && EnumSet.allOf(Colour.class).contains(Colour.RED), "an old constant");
-return Shared.COUNT + " " + NAMES + " " + ++TABLE[0] + " " + switch (Colour.RED) { case RED -> "RED " + Colour.RED.uses; };
-}}
+        enum Colour {
+            RED;
+            int uses;
+        }
 
-@Expect(verdict = FAILED, says = "data race on StaticRace.count")
-public static class StaticRace extends Scenario {
-static long count;
+        static final List<String> NAMES = new ArrayList<>();
+        static final int[] TABLE = {0};
 
-@Override
-public Object call() throws Exception {
-inParallel(() -> count++, () -> count++);
-return count;
-}}
+        @Override
+        public Object call() throws Exception {
+            inParallel(Shared.COUNT::incrementAndGet, () -> Shared.COUNT.incrementAndGet());
+            NAMES.add("x");
+            Colour.RED.uses++;
+            check(
+                    Colour.valueOf("RED") == Colour.RED
+                            && EnumSet.allOf(Colour.class).contains(Colour.RED),
+                    "an old constant");
+            return Shared.COUNT + " " + NAMES + " " + ++TABLE[0] + " "
+                    + switch (Colour.RED) {
+                        case RED -> "RED " + Colour.RED.uses;
+                    };
+        }
+    }
 
-@Expect(outcomes = "7")
-public static class HolderIdiom extends Scenario {
-static class Holder { static final int[] VALUE = {7}; static int plain = 7; }
+    @Expect(verdict = FAILED, says = "data race on StaticRace.count")
+    public static class StaticRace extends Scenario {
+        static long count;
 
-@Override
-public Object call() throws Exception {
-Task use = () -> check(Holder.VALUE[0] == Holder.plain, "half initialized");
-inParallel(use, use);
-return Holder.plain;
-}}
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> count++, () -> count++);
+            return count;
+        }
+    }
 
-@Expect(outcomes = {"1 Thread-0", "1 Thread-1"})
-public static class InitializerWithEffectsRunsOnceInEitherThread extends Scenario {
-static int runs;
-static class Holder { static final String BY = Thread.currentThread().getName(); static { runs++; } }
+    @Expect(outcomes = "7")
+    public static class HolderIdiom extends Scenario {
+        static class Holder {
+            static final int[] VALUE = {7};
+            static int plain = 7;
+        }
 
-@Override
-public Object call() throws Exception {
-Task use = () -> check(Holder.BY != null && runs == 1, "not initialized");
-inParallel(use, use);
-return runs + " " + Holder.BY;
-}}
+        @Override
+        public Object call() throws Exception {
+            Task use = () -> check(Holder.VALUE[0] == Holder.plain, "half initialized");
+            inParallel(use, use);
+            return Holder.plain;
+        }
+    }
 
-@Expect(outcomes = {"Thread-0", "Thread-1"})
-public static class InitializerThatAsksForItsThread extends Scenario {
-static class Holder { static final String BY = Thread.currentThread().getName(); }
+    @Expect(outcomes = {"1 Thread-0", "1 Thread-1"})
+    public static class InitializerWithEffectsRunsOnceInEitherThread extends Scenario {
+        static int runs;
 
-@Override
-public Object call() throws Exception {
-inParallel(() -> Holder.BY.length(), () -> Holder.BY.length());
-return Holder.BY;
-}}
+        static class Holder {
+            static final String BY = Thread.currentThread().getName();
 
-@Expect(verdict = FAILED, says = "deadlock")
-public static class InitializersInACycle extends Scenario {
-static class A { static final Object OTHER = B.OTHER; }
-static class B { static final Object OTHER = A.OTHER; }
+            static {
+                runs++;
+            }
+        }
 
-@Override
-public Object call() throws Exception {
-inParallel(() -> Objects.hashCode(A.OTHER), () -> Objects.hashCode(B.OTHER));
-return "";
-}}
+        @Override
+        public Object call() throws Exception {
+            Task use = () -> check(Holder.BY != null && runs == 1, "not initialized");
+            inParallel(use, use);
+            return runs + " " + Holder.BY;
+        }
+    }
 
-@Expect(verdict = FAILED, says = "ExceptionInInitializerError")
-public static class InitializerThrows extends Scenario {
-static class Broken { static final int VALUE = Integer.parseInt("x"); }
+    @Expect(outcomes = {"Thread-0", "Thread-1"})
+    public static class InitializerThatAsksForItsThread extends Scenario {
+        static class Holder {
+            static final String BY = Thread.currentThread().getName();
+        }
 
-@Override
-public Object call() throws Exception {
-return Broken.VALUE;
-}}
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> Holder.BY.length(), () -> Holder.BY.length());
+            return Holder.BY;
+        }
+    }
 
-@Expect(outcomes = {"Pair[left=a, right=1]", "Pair[left=b, right=2]"})
-public static class ThreadSubclassesAndRecords extends Scenario {
-record Pair(String left, long right) {}
-volatile Pair last;
+    @Expect(verdict = FAILED, says = "deadlock")
+    public static class InitializersInACycle extends Scenario {
+        static class A {
+            static final Object OTHER = B.OTHER;
+        }
 
-class Writer extends Thread {
-final Pair pair;
-boolean started;
+        static class B {
+            static final Object OTHER = A.OTHER;
+        }
 
-Writer(Pair pair) { super(pair.left()); this.pair = pair; }
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> Objects.hashCode(A.OTHER), () -> Objects.hashCode(B.OTHER));
+            return "";
+        }
+    }
 
-@Override public void start() { started = true; super.start(); }
+    @Expect(verdict = FAILED, says = "ExceptionInInitializerError")
+    public static class InitializerThrows extends Scenario {
+        static class Broken {
+            static final int VALUE = Integer.parseInt("x");
+        }
 
-@Override public void run() { check(started && currentThread() == this && getName().equals(pair.left()), "wrong thread"); last = pair; }
-}
+        @Override
+        public Object call() throws Exception {
+            return Broken.VALUE;
+        }
+    }
 
-@Override
-public Object call() throws Exception {
-List<Writer> writers = List.of(new Writer(new Pair("a", 1)), new Writer(new Pair("b", 2)));
-writers.forEach(Thread::start);
-for (Writer writer : writers) { writer.join(); }
-return last;
-}}
+    @Expect(outcomes = {"Pair[left=a, right=1]", "Pair[left=b, right=2]"})
+    public static class ThreadSubclassesAndRecords extends Scenario {
+        record Pair(String left, long right) {}
 
-@Expect(when = "apart", outcomes = "[[1.5, 2.5]]")
-@Expect(when = "same", verdict = FAILED, says = "data race on double[]#1[0]")
-@Expect(when = "copy", verdict = FAILED, says = "data race")
-@Expect(when = "clone", verdict = FAILED, says = "data race")
-@Expect(when = "fill", verdict = FAILED, says = "data race")
-@Expect(when = "sort", verdict = FAILED, says = "data race")
-public static class ArrayElements extends Scenario {
-final double[][] grid = new double[1][2];
+        volatile Pair last;
 
-void touch(double[] row) {
-if (is("copy")) { System.arraycopy(row, 0, new double[1], 0, 1); } else if (is("clone")) { row.clone(); } else if (is("fill")) { Arrays.fill(row, 0); } else if (is("sort")) { Arrays.sort(row); } else { row[is("apart") ? 1 : 0] = 2.5; }
-}
+        class Writer extends Thread {
+            final Pair pair;
+            boolean started;
 
-public ArrayElements(String... variant) { super(variant); }
+            Writer(Pair pair) {
+                super(pair.left());
+                this.pair = pair;
+            }
 
-@Override
-public Object call() throws Exception {
-inParallel(() -> grid[0][0] = 1.5, () -> touch(grid[0]));
-return grid;
-}}
+            @Override
+            public void start() {
+                started = true;
+                super.start();
+            }
 
-@Expect(outcomes = "true -128 b 3 7 1.5 2.5 x 6 5")
-public static class HandlesOfEveryType extends Scenario {
-static int shared;
-boolean z; byte b = 127; char c = 'a'; short s = 1; long j = 5; float f = 1; double d; Object l;
+            @Override
+            public void run() {
+                check(started && currentThread() == this && getName().equals(pair.left()), "wrong thread");
+                last = pair;
+            }
+        }
 
-static VarHandle of(String field, Class<?> type) { return handle(HandlesOfEveryType.class, field, type); }
+        @Override
+        public Object call() throws Exception {
+            List<Writer> writers = List.of(new Writer(new Pair("a", 1)), new Writer(new Pair("b", 2)));
+            writers.forEach(Thread::start);
+            for (Writer writer : writers) {
+                writer.join();
+            }
+            return last;
+        }
+    }
 
-@Override
-public Object call() throws Exception {
-of("z", boolean.class).getAndBitwiseOr(this, true);
-of("b", byte.class).getAndAdd(this, (byte) 1);
-of("c", char.class).compareAndSet(this, 'a', 'b');
-of("s", short.class).getAndBitwiseXorRelease(this, (short) 2);
-of("j", long.class).getAndAdd(this, 2);
-of("f", float.class).getAndAddAcquire(this, 0.5f);
-of("d", double.class).setVolatile(this, 2.5);
-of("l", Object.class).compareAndExchange(this, null, "x");
-MethodHandles.lookup().findStaticVarHandle(HandlesOfEveryType.class, "shared", int.class).getAndSet(6);
-long[] longs = {7};
-MethodHandles.arrayElementVarHandle(long[].class).getAndBitwiseAnd(longs, 0, 13L);
-return z + " " + b + " " + c + " " + s + " " + j + " " + f + " " + d + " " + l + " " + shared + " " + longs[0];
-}}
+    @Expect(when = "apart", outcomes = "[[1.5, 2.5]]")
+    @Expect(when = "same", verdict = FAILED, says = "data race on double[]#1[0]")
+    @Expect(when = "copy", verdict = FAILED, says = "data race")
+    @Expect(when = "clone", verdict = FAILED, says = "data race")
+    @Expect(when = "fill", verdict = FAILED, says = "data race")
+    @Expect(when = "sort", verdict = FAILED, says = "data race")
+    public static class ArrayElements extends Scenario {
+        final double[][] grid = new double[1][2];
 
-@Expect(when = "final", outcomes = {"-1", "3"}, allowRace = "FinalFields.published")
-@Expect(when = "not final", verdict = FAILED, says = "data race on Box.loose", allowRace = "published")
-@Expect(when = "changed later", verdict = FAILED, says = "data race on int[]", allowRace = "published")
-public static class FinalFields extends Scenario {
-static class Box { final int size; final int[] items = {2}; int loose = 1; Box(int size) { this.size = size; } }
-Box published;
+        void touch(double[] row) {
+            if (is("copy")) {
+                System.arraycopy(row, 0, new double[1], 0, 1);
+            } else if (is("clone")) {
+                row.clone();
+            } else if (is("fill")) {
+                Arrays.fill(row, 0);
+            } else if (is("sort")) {
+                Arrays.sort(row);
+            } else {
+                row[is("apart") ? 1 : 0] = 2.5;
+            }
+        }
 
-public FinalFields(String... variant) { super(variant); }
+        public ArrayElements(String... variant) {
+            super(variant);
+        }
 
-@Override
-public Object call() throws Exception {
-start(() -> { Box box = new Box(1); if (is("changed later")) { box.items[0] = 3; } published = box; });
-Box box = published;
-return box == null ? -1 : is("not final") ? box.loose : box.size + box.items[0];
-}}
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> grid[0][0] = 1.5, () -> touch(grid[0]));
+            return grid;
+        }
+    }
 
-@Expect(verdict = FAILED, says = "data race on Leaky.size")
-public static class FinalFieldOfAnEscapedObject extends Scenario {
-class Leaky { final int size; Leaky() { published = this; size = 1; } }
-volatile Leaky published;
+    @Expect(outcomes = "true -128 b 3 7 1.5 2.5 x 6 5")
+    public static class HandlesOfEveryType extends Scenario {
+        static int shared;
+        boolean z;
+        byte b = 127;
+        char c = 'a';
+        short s = 1;
+        long j = 5;
+        float f = 1;
+        double d;
+        Object l;
 
-@Override
-public Object call() throws Exception {
-start(Leaky::new);
-Leaky seen = published;
-return seen == null ? -1 : seen.size;
-}}
+        static VarHandle of(String field, Class<?> type) {
+            return handle(HandlesOfEveryType.class, field, type);
+        }
 
-@Expect(verdict = FAILED, says = "asserted")
-public static class AssertionsAreOn extends Scenario {
-@Override
-public Object call() throws Exception {
-assert is("nothing") : "asserted";
-return "";
-}}
+        @Override
+        public Object call() throws Exception {
+            of("z", boolean.class).getAndBitwiseOr(this, true);
+            of("b", byte.class).getAndAdd(this, (byte) 1);
+            of("c", char.class).compareAndSet(this, 'a', 'b');
+            of("s", short.class).getAndBitwiseXorRelease(this, (short) 2);
+            of("j", long.class).getAndAdd(this, 2);
+            of("f", float.class).getAndAddAcquire(this, 0.5f);
+            of("d", double.class).setVolatile(this, 2.5);
+            of("l", Object.class).compareAndExchange(this, null, "x");
+            MethodHandles.lookup()
+                    .findStaticVarHandle(HandlesOfEveryType.class, "shared", int.class)
+                    .getAndSet(6);
+            long[] longs = {7};
+            MethodHandles.arrayElementVarHandle(long[].class).getAndBitwiseAnd(longs, 0, 13L);
+            return z + " " + b + " " + c + " " + s + " " + j + " " + f + " " + d + " " + l + " " + shared + " "
+                    + longs[0];
+        }
+    }
 
-@Expect(verdict = FAILED, says = "data race")
-public static class CatchingEverythingHidesNothing extends Scenario {
-int count;
+    @Expect(
+            when = "final",
+            outcomes = {"-1", "3"},
+            allowRace = "FinalFields.published")
+    @Expect(when = "not final", verdict = FAILED, says = "data race on Box.loose", allowRace = "published")
+    @Expect(when = "changed later", verdict = FAILED, says = "data race on int[]", allowRace = "published")
+    public static class FinalFields extends Scenario {
+        static class Box {
+            final int size;
+            final int[] items = {2};
+            int loose = 1;
 
-void increment() { while (true) { try { count++; return; } catch (Throwable swallowed) { continue; } } }
+            Box(int size) {
+                this.size = size;
+            }
+        }
 
-@Override
-public Object call() throws Exception {
-inParallel(this::increment, this::increment);
-return count;
-}}
+        Box published;
 
-@Expect(when = "random", verdict = INCOMPLETE, says = {"unsupported: java.lang.Math.random", "Language.java:"})
-@Expect(when = "unseeded", verdict = INCOMPLETE, says = "java.util.Random")
-@Expect(when = "thread-local random", verdict = INCOMPLETE, says = "ThreadLocalRandom.current")
-@Expect(when = "file", verdict = INCOMPLETE, says = "unsupported: java.nio.file.")
-@Expect(when = "reflection", verdict = INCOMPLETE, says = "java.lang.reflect.Field.get")
-@Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel")
-@Expect(when = "pool", verdict = INCOMPLETE, says = "ForkJoinPool")
-@Expect(when = "queue length", verdict = INCOMPLETE, says = "ReentrantLock.getQueueLength")
-@Expect(when = "exit", verdict = INCOMPLETE, says = "System.exit")
-@Expect(when = "unreached", outcomes = "fine")
-public static class Unsupported extends Scenario {
-int field;
+        public FinalFields(String... variant) {
+            super(variant);
+        }
 
-Object attempt() throws Exception {
-if (is("exit")) { System.exit(0); }
-return is("random") ? Math.random() : is("unseeded") ? new Random() : is("thread-local random") ? ThreadLocalRandom.current()
- : is("file") ? Files.exists(Path.of("x")) : is("reflection") ? Unsupported.class.getDeclaredField("field").get(this)
- : is("parallel") ? IntStream.range(0, 9).parallel().sum() : is("pool") ? CompletableFuture.supplyAsync(() -> 1).get()
- : is("queue length") ? new ReentrantLock().getQueueLength() : "fine";
-}
+        @Override
+        public Object call() throws Exception {
+            start(() -> {
+                Box box = new Box(1);
+                if (is("changed later")) {
+                    box.items[0] = 3;
+                }
+                published = box;
+            });
+            Box box = published;
+            return box == null ? -1 : is("not final") ? box.loose : box.size + box.items[0];
+        }
+    }
 
-public Unsupported(String... variant) { super(variant); }
+    @Expect(verdict = FAILED, says = "data race on Leaky.size")
+    public static class FinalFieldOfAnEscapedObject extends Scenario {
+        class Leaky {
+            final int size;
 
-@Override
-public Object call() throws Exception {
-try { return attempt(); } catch (Throwable swallowed) { return "fine"; }
-}}
+            Leaky() {
+                published = this;
+                size = 1;
+            }
+        }
 
-@Expect(when = "outcome", verdict = INCOMPLETE, says = "not deterministic")
-@Expect(when = "write", verdict = INCOMPLETE, says = "not deterministic")
-public static class DependsOnAnAddress extends Scenario {
-volatile String address = "";
+        volatile Leaky published;
 
-public DependsOnAnAddress(String... variant) { super(variant); }
+        @Override
+        public Object call() throws Exception {
+            start(Leaky::new);
+            Leaky seen = published;
+            return seen == null ? -1 : seen.size;
+        }
+    }
 
-@Override
-public Object call() throws Exception {
-String unrepeatable = new Object().toString();
-address = is("write") ? unrepeatable : "";
-return is("outcome") ? unrepeatable : "";
-}}
+    @Expect(verdict = FAILED, says = "asserted")
+    public static class AssertionsAreOn extends Scenario {
+        @Override
+        public Object call() throws Exception {
+            assert is("nothing") : "asserted";
+            return "";
+        }
+    }
+
+    @Expect(verdict = FAILED, says = "data race")
+    public static class CatchingEverythingHidesNothing extends Scenario {
+        int count;
+
+        void increment() {
+            while (true) {
+                try {
+                    count++;
+                    return;
+                } catch (Throwable swallowed) {
+                    continue;
+                }
+            }
+        }
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(this::increment, this::increment);
+            return count;
+        }
+    }
+
+    @Expect(
+            when = "random",
+            verdict = INCOMPLETE,
+            says = {"unsupported: java.lang.Math.random", "Language.java:"})
+    @Expect(when = "unseeded", verdict = INCOMPLETE, says = "java.util.Random")
+    @Expect(when = "thread-local random", verdict = INCOMPLETE, says = "ThreadLocalRandom.current")
+    @Expect(when = "file", verdict = INCOMPLETE, says = "unsupported: java.nio.file.")
+    @Expect(when = "reflection", verdict = INCOMPLETE, says = "java.lang.reflect.Field.get")
+    @Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel")
+    @Expect(when = "pool", verdict = INCOMPLETE, says = "ForkJoinPool")
+    @Expect(when = "queue length", verdict = INCOMPLETE, says = "ReentrantLock.getQueueLength")
+    @Expect(when = "exit", verdict = INCOMPLETE, says = "System.exit")
+    @Expect(when = "unreached", outcomes = "fine")
+    public static class Unsupported extends Scenario {
+        int field;
+
+        Object attempt() throws Exception {
+            if (is("exit")) {
+                System.exit(0);
+            }
+            return is("random")
+                    ? Math.random()
+                    : is("unseeded")
+                            ? new Random()
+                            : is("thread-local random")
+                                    ? ThreadLocalRandom.current()
+                                    : is("file")
+                                            ? Files.exists(Path.of("x"))
+                                            : is("reflection")
+                                                    ? Unsupported.class
+                                                            .getDeclaredField("field")
+                                                            .get(this)
+                                                    : is("parallel")
+                                                            ? IntStream.range(0, 9)
+                                                                    .parallel()
+                                                                    .sum()
+                                                            : is("pool")
+                                                                    ? CompletableFuture.supplyAsync(() -> 1)
+                                                                            .get()
+                                                                    : is("queue length")
+                                                                            ? new ReentrantLock().getQueueLength()
+                                                                            : "fine";
+        }
+
+        public Unsupported(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            try {
+                return attempt();
+            } catch (Throwable swallowed) {
+                return "fine";
+            }
+        }
+    }
+
+    @Expect(when = "outcome", verdict = INCOMPLETE, says = "not deterministic")
+    @Expect(when = "write", verdict = INCOMPLETE, says = "not deterministic")
+    public static class DependsOnAnAddress extends Scenario {
+        volatile String address = "";
+
+        public DependsOnAnAddress(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            String unrepeatable = new Object().toString();
+            address = is("write") ? unrepeatable : "";
+            return is("outcome") ? unrepeatable : "";
+        }
+    }
 }

@@ -86,7 +86,8 @@ class ScenariosTest {
         if (result.verdict() != Verdict.INCOMPLETE) {
             // The bounded search shares none of the reduction, so each is a check on the other.
             Result bounded = checker.preemptions(3).explore();
-            assertEquals(result.verdict().passed() ? Verdict.BOUNDED : Verdict.FAILED, bounded.verdict(), bounded::toString);
+            assertEquals(
+                    result.verdict().passed() ? Verdict.BOUNDED : Verdict.FAILED, bounded.verdict(), bounded::toString);
             if (bounded.verdict().passed()) {
                 assertEquals(result.outcomes(), bounded.outcomes(), report);
             }

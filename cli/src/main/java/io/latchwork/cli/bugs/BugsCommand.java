@@ -50,7 +50,12 @@ public final class BugsCommand implements Callable<Integer> {
             description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
     List<Harness> with = new ArrayList<>();
 
-    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
     List<String> only = new ArrayList<>();
 
     @Option(

@@ -101,8 +101,8 @@ final class Orderings {
         JobRunner runner = new JobRunner(
                 deadline.hasPassed() ? copies.build() : copies.withClasses(Weakener.apply(group, classes)),
                 copies.scratch());
-        List<Result> results =
-                runner.runUntilFailure(job, deadline.atMost(limit), result -> {}).results();
+        List<Result> results = runner.runUntilFailure(job, deadline.atMost(limit), result -> {})
+                .results();
         Verdict worst = Result.worst(results);
         return worst.passed() ? null : Result.having(worst, results).get(0);
     }

@@ -43,19 +43,19 @@ public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> 
     }
 
     public static void add(Report report, Result result) {
-            Tone tone = Tone.of(result.verdict());
-            String detail = Objects.requireNonNullElse(result.detail(), "");
-            report.add(new Case(
-                    result.key() + "." + result.harness(),
-                    result.name(),
-                    tone,
-                    result.verdict() + ": " + result.bounds(),
-                    detail + (result.repeat() == null ? "" : "\nTo repeat: " + result.repeat()),
-                    result.seconds()));
-            if (tone != Tone.GOOD) {
-                String title = result.verdict() + " " + result.fullName();
-                report.add(new Finding(tone, title, result.bounds(), detail, result.trace(), result.repeat()));
-            }
+        Tone tone = Tone.of(result.verdict());
+        String detail = Objects.requireNonNullElse(result.detail(), "");
+        report.add(new Case(
+                result.key() + "." + result.harness(),
+                result.name(),
+                tone,
+                result.verdict() + ": " + result.bounds(),
+                detail + (result.repeat() == null ? "" : "\nTo repeat: " + result.repeat()),
+                result.seconds()));
+        if (tone != Tone.GOOD) {
+            String title = result.verdict() + " " + result.fullName();
+            report.add(new Finding(tone, title, result.bounds(), detail, result.trace(), result.repeat()));
+        }
     }
 
     /** Lists what this hardware cannot run, and then the further limits given. */

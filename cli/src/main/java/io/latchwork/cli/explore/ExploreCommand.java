@@ -11,9 +11,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,7 +56,10 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "Fields, as name or Class.name, whose races are intended.")
     List<String> allowedRaces = new ArrayList<>();
 
-    @Option(names = "--preemptions", paramLabel = "N", description = "Covers only schedules with at most so many: BOUNDED.")
+    @Option(
+            names = "--preemptions",
+            paramLabel = "N",
+            description = "Covers only schedules with at most so many: BOUNDED.")
     @Nullable
     Integer preemptions;
 
@@ -81,7 +82,8 @@ public final class ExploreCommand implements Callable<Integer> {
         List<Explored> results = new ArrayList<>();
         try (URLClassLoader classes = UserClassPath.open(classPath)) {
             // A wrong name is refused before the first scenario takes its time.
-            List<Checker> checkers = scenarios.stream().map(name -> checker(classes, name)).toList();
+            List<Checker> checkers =
+                    scenarios.stream().map(name -> checker(classes, name)).toList();
             for (int i = 0; i < checkers.size(); i++) {
                 Result result = checkers.get(i).explore();
                 print(result);
@@ -105,7 +107,9 @@ public final class ExploreCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         out.println(result);
         if (result.counterExample().isEmpty()) {
-            result.outcomes().stream().limit(MAX_OUTCOMES_SHOWN).forEach(outcome -> out.println("  outcome: " + outcome));
+            result.outcomes().stream()
+                    .limit(MAX_OUTCOMES_SHOWN)
+                    .forEach(outcome -> out.println("  outcome: " + outcome));
             if (result.outcomes().size() > MAX_OUTCOMES_SHOWN) {
                 out.println("  and " + (result.outcomes().size() - MAX_OUTCOMES_SHOWN) + " more, which --json lists");
             }

@@ -54,7 +54,10 @@ record Explored(
                 report.add(new Finding(tone, result.verdict + " " + result.name, message, detail, null, null));
             }
         }
-        report.add(new Matrix("", List.of("scenario", "verdict"), results.stream().map(Explored::row).toList()));
+        report.add(new Matrix(
+                "",
+                List.of("scenario", "verdict"),
+                results.stream().map(Explored::row).toList()));
         long passed = results.stream().filter(result -> result.verdict.passed()).count();
         report.conclude(passed + " of " + results.size() + " passed.");
         return report;

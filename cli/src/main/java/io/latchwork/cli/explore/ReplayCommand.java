@@ -9,7 +9,6 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,7 +43,10 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     String classPath;
 
-    @Option(names = "--debug", paramLabel = "PORT", description = "First waits for a debugger on this port of localhost.")
+    @Option(
+            names = "--debug",
+            paramLabel = "PORT",
+            description = "First waits for a debugger on this port of localhost.")
     @Nullable
     Integer port;
 

@@ -43,8 +43,10 @@ record AccessWarnings(Classes before, Classes after) {
             });
         }
         gone.stream()
-                .filter(old -> old.operation().endsWith("Fence") && come.stream().noneMatch(AccessWarnings::isFullFence))
-                .forEach(old -> messages.add("removes the " + old.operation() + " that the base had at " + old.place()));
+                .filter(old ->
+                        old.operation().endsWith("Fence") && come.stream().noneMatch(AccessWarnings::isFullFence))
+                .forEach(
+                        old -> messages.add("removes the " + old.operation() + " that the base had at " + old.place()));
         return messages.stream()
                 .map(message -> new Warning(Kind.WEAKER_ACCESS, file.path(), message))
                 .toList();

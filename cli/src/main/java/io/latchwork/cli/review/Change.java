@@ -46,7 +46,9 @@ record Change(String base, List<ChangedFile> files) {
 
     /** Returns the changed files in a folder, or under it. */
     List<ChangedFile> under(String folder) {
-        return files.stream().filter(file -> file.path().startsWith(folder + "/")).toList();
+        return files.stream()
+                .filter(file -> file.path().startsWith(folder + "/"))
+                .toList();
     }
 
     String shortBase() {

@@ -43,7 +43,15 @@ record ChangedFile(
         }
         String before = git.run("cat-file", "blob", base + ":" + path);
         Matcher hunk = HUNK.matcher(git.run(
-                "diff", "-U0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv", base, "--", path));
+                "diff",
+                "-U0",
+                "--inter-hunk-context=0",
+                "--no-color",
+                "--no-ext-diff",
+                "--no-textconv",
+                base,
+                "--",
+                path));
         while (hunk.find()) {
             take(before, Integer.parseInt(hunk.group(1)), count(hunk.group(2)), removed);
             take(after, Integer.parseInt(hunk.group(3)), count(hunk.group(4)), added);

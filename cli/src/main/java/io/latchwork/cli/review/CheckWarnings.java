@@ -64,14 +64,17 @@ final class CheckWarnings {
         List<String> unpaired = new ArrayList<>(file.removed().values());
         for (Map.Entry<Integer, String> added : file.added().entrySet()) {
             String now = added.getValue();
-            unpaired.stream().filter(old -> shape(old).equals(shape(now))).findFirst().ifPresent(old -> {
-                unpaired.remove(old);
-                if (isLower(numbers(now), numbers(old))) {
-                    String message = "may lower a bound at " + file.name() + ":" + added.getKey() + ": `" + old.strip()
-                            + "` becomes `" + now.strip() + "`";
-                    warnings.add(new Warning(Kind.BOUND_LOWERED, file.path(), message));
-                }
-            });
+            unpaired.stream()
+                    .filter(old -> shape(old).equals(shape(now)))
+                    .findFirst()
+                    .ifPresent(old -> {
+                        unpaired.remove(old);
+                        if (isLower(numbers(now), numbers(old))) {
+                            String message = "may lower a bound at " + file.name() + ":" + added.getKey() + ": `"
+                                    + old.strip() + "` becomes `" + now.strip() + "`";
+                            warnings.add(new Warning(Kind.BOUND_LOWERED, file.path(), message));
+                        }
+                    });
         }
     }
 

@@ -61,18 +61,20 @@ final class Coverage {
 
     List<Warning> warnings() throws IOException {
         Map<String, SortedSet<Integer>> missed = new TreeMap<>();
-        Analyzer code = new Analyzer(new ExecutionDataStore(), type -> missed.computeIfAbsent(
-                        Classes.sourceOf(type.getName()), first -> new TreeSet<>())
-                .addAll(lines(type, true)));
+        Analyzer code = new Analyzer(
+                new ExecutionDataStore(),
+                type -> missed.computeIfAbsent(Classes.sourceOf(type.getName()), first -> new TreeSet<>())
+                        .addAll(lines(type, true)));
         for (String name : changedClasses().toList()) {
             code.analyzeClass(library.bytes(name), name);
         }
         if (Files.exists(folder.resolve("executed")) && Files.exists(folder.resolve("classes"))) {
             ExecFileLoader executed = new ExecFileLoader();
             executed.load(folder.resolve("executed").toFile());
-            new Analyzer(executed.getExecutionDataStore(), type -> missed.getOrDefault(
-                                    Classes.sourceOf(type.getName()), new TreeSet<>())
-                            .removeAll(lines(type, false)))
+            new Analyzer(
+                            executed.getExecutionDataStore(),
+                            type -> missed.getOrDefault(Classes.sourceOf(type.getName()), new TreeSet<>())
+                                    .removeAll(lines(type, false)))
                     .analyzeAll(folder.resolve("classes").toFile());
         }
         List<Warning> warnings = new ArrayList<>();

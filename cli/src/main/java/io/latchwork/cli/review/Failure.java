@@ -19,7 +19,10 @@ record Failure(String key, String harness, String name, Origin origin, String on
         }
         Verdict verdict = Result.worst(onBase);
         Origin origin = verdict.passed() ? Origin.NEW : verdict == Verdict.FAILED ? Origin.OLD : Origin.UNKNOWN;
-        return of(job, origin, verdict + ": " + Result.having(verdict, onBase).get(0).bounds());
+        return of(
+                job,
+                origin,
+                verdict + ": " + Result.having(verdict, onBase).get(0).bounds());
     }
 
     static Failure unknown(Job job, String why) {

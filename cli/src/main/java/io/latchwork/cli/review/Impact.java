@@ -36,7 +36,8 @@ final class Impact {
 
     Impact(List<String> paths, Classes library) {
         for (Key key : Key.values()) {
-            sourcesUsed.put(key, library.usedBy(key).stream().map(Classes::sourceOf).collect(Collectors.toSet()));
+            sourcesUsed.put(
+                    key, library.usedBy(key).stream().map(Classes::sourceOf).collect(Collectors.toSet()));
         }
         for (String path : paths) {
             if (!(path.startsWith(LibraryCopy.ALGORITHMS + "/") ? addLibrary(path) : addChecks(path))) {
@@ -68,7 +69,8 @@ final class Impact {
                 .distinct()
                 .toList();
         List<Job> jobs = new ArrayList<>();
-        for (Key key : Stream.concat(changed.stream(), keys().stream()).distinct().toList()) {
+        for (Key key :
+                Stream.concat(changed.stream(), keys().stream()).distinct().toList()) {
             order.stream()
                     .filter(harnesses.getOrDefault(key, Set.of())::contains)
                     .forEach(harness ->

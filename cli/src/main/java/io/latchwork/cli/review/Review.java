@@ -117,13 +117,16 @@ final class Review {
     private CheckRun check(JobRunner.Launcher launcher) throws IOException, InterruptedException {
         SavedFailures saved = new SavedFailures(build.checkout());
         List<Job> first = saved.jobs().stream()
-                .filter(job -> impact.keys().stream().anyMatch(key -> key.toString().equals(job.key())))
+                .filter(job ->
+                        impact.keys().stream().anyMatch(key -> key.toString().equals(job.key())))
                 .toList();
         if (!first.isEmpty()) {
             progress.println("The checks that have a saved counter-example run first: " + first.size());
         }
-        List<Job> jobs = Stream.concat(Job.merge(first).stream(), impact.jobs().stream()).toList();
-        Duration limit = CheckRun.usualLimit(impact.keys().size(), first.stream().anyMatch(Job::deep));
+        List<Job> jobs =
+                Stream.concat(Job.merge(first).stream(), impact.jobs().stream()).toList();
+        Duration limit =
+                CheckRun.usualLimit(impact.keys().size(), first.stream().anyMatch(Job::deep));
         CheckRun run = new CheckRun(new JobRunner(launcher, scratch), new Deadline(deadline.atMost(limit)), progress);
         run.checkOnce(jobs);
         saved.update(jobs, run);
@@ -131,7 +134,8 @@ final class Review {
     }
 
     private Failure rerun(Job job, Base base) throws IOException, InterruptedException {
-        progress.println("on the base: " + job.key() + " " + job.harness() + " " + job.names().get(0));
+        progress.println("on the base: " + job.key() + " " + job.harness() + " "
+                + job.names().get(0));
         Duration limit = deadline.atMost(job.deep() ? CheckRun.usualLimit(1, true) : LIMIT_FOR_A_RERUN);
         return Failure.of(
                 job,
@@ -160,7 +164,8 @@ final class Review {
                 warnings.add(new Warning(
                         Kind.MODEL_NOT_CHANGED,
                         model,
-                        "alters " + key + " but not its Promela model, so Spin's verdict says nothing about the change"));
+                        "alters " + key
+                                + " but not its Promela model, so Spin's verdict says nothing about the change"));
             }
         }
     }
@@ -169,7 +174,8 @@ final class Review {
         for (Key key : impact.keys()) {
             for (KnownBug bug : KnownBug.of(key, build.checkout())) {
                 try {
-                    new Git(build.checkout(), scratch).run("apply", "--check", bug.patch().toString());
+                    new Git(build.checkout(), scratch)
+                            .run("apply", "--check", bug.patch().toString());
                 } catch (Git.Refusal e) {
                     warnings.add(new Warning(
                             Kind.KNOWN_BUG_LOST,

@@ -33,7 +33,10 @@ public final class ReviewCommand implements Callable<Integer> {
     @Mixin
     ReportOptions reports;
 
-    @Option(names = "--base", paramLabel = "REV", description = "The commit to compare with. By default, the merge base with main.")
+    @Option(
+            names = "--base",
+            paramLabel = "REV",
+            description = "The commit to compare with. By default, the merge base with main.")
     @Nullable
     String base;
 

@@ -61,7 +61,8 @@ record ReviewReport(Change change, Impact impact) {
     List<String> scope() {
         List<String> lines = new ArrayList<>(List.of("Base: " + change.shortBase()));
         List<Key> byHarness = impact.keys().stream()
-                .filter(key -> !impact.changed.contains(key) && !impact.dependents().contains(key))
+                .filter(key ->
+                        !impact.changed.contains(key) && !impact.dependents().contains(key))
                 .toList();
         if (!impact.changed.isEmpty()) {
             lines.add("Changed: " + join(impact.changed));
@@ -134,12 +135,11 @@ record ReviewReport(Change change, Impact impact) {
         List<Bar> bars = new ArrayList<>();
         for (Speed speed : speeds) {
             String result = speed.result().name().toLowerCase(Locale.ROOT);
-            Tone tone =
-                    switch (speed.result()) {
-                        case FASTER -> Tone.GOOD;
-                        case SLOWER -> Tone.WARNING;
-                        case INCONCLUSIVE -> Tone.PLAIN;
-                    };
+            Tone tone = switch (speed.result()) {
+                case FASTER -> Tone.GOOD;
+                case SLOWER -> Tone.WARNING;
+                case INCONCLUSIVE -> Tone.PLAIN;
+            };
             String ratio = figure(speed.ratio()) + " (" + interval(speed.low(), speed.high()) + ")";
             String control = figure(speed.control()) + " (" + interval(speed.controlLow(), speed.controlHigh()) + ")";
             rows.add(List.of(
@@ -173,7 +173,8 @@ record ReviewReport(Change change, Impact impact) {
                 "The unit tests and the linters, which mvn verify runs, and whether the known bugs are still caught."));
         List<String> files = impact.unreviewed;
         if (!files.isEmpty()) {
-            limits.add("Changed files that no harness reads: " + join(files.subList(0, Math.min(FILES_NAMED, files.size())))
+            limits.add("Changed files that no harness reads: "
+                    + join(files.subList(0, Math.min(FILES_NAMED, files.size())))
                     + (files.size() > FILES_NAMED ? " and " + (files.size() - FILES_NAMED) + " more." : "."));
         }
         return limits;

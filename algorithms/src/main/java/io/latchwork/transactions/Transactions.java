@@ -1,0 +1,362 @@
+package io.latchwork.transactions;
+
+import io.latchwork.DeadlockException;
+import io.latchwork.LockMode;
+import io.latchwork.groupclog.CommitLog;
+import io.latchwork.groupclog.XidStatus;
+import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.internal.Patience;
+import io.latchwork.lazyvxid.Vxid;
+import io.latchwork.lockmanager.Backend;
+import io.latchwork.lockmanager.LockManager;
+import io.latchwork.lockmanager.LockStatus;
+import io.latchwork.procarray.ProcArray;
+import io.latchwork.procarray.Snapshot;
+import io.latchwork.transactions.CommitFailedException.Outcome;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lock manager, a group commit, a commit log and a ProcArray, used in PostgreSQL's order. The data and the format of
+ * the write-ahead log are the caller's. This class is safe for any thread; it owns nothing that needs closing.
+ *
+ * <p>A commit ends as committed, aborted or unknown. The first <b>unknown</b> one stops everything: its xid stays in
+ * progress, no later commit is logged, and {@code begin} and every wait throw an {@link IOException} with its cause.
+ * To go on, recover from the log and make a new instance.
+ *
+ * <p><b>Protocol.</b> Beginning takes a VXID and nothing else; the xid comes on first need. A commit appends its record
+ * (C1), waits until that is durable (C2), sets the commit log (C3), leaves the ProcArray (C4), ends the VXID (C5) and
+ * releases the locks (C6). An abort starts at C3, and a transaction with no xid at C4. If C1, C2 or C3 throws, the
+ * failure is published (F1) and the commit goes on at C5. A question about an xid asks the ProcArray or a snapshot (Q1)
+ * and only <b>then</b> the commit log (Q2).
+ *
+ * <p><b>Invariants.</b> DurableFirst: what is shown as committed is durable. OneStory: once anyone is told that a
+ * transaction has finished, every later snapshot agrees. VisibleBeforeWake: whoever waited for a transaction or its lock
+ * sees its outcome, or hears of the failure. UnknownStaysOpen: an unknown outcome is never recorded or shown as aborted.
+ *
+ * <p><b>Linearization point.</b> Committing and aborting: C4. So commits may become visible in another order than
+ * that of their records, unless they share a lock.
+ *
+ * <p><b>Ordering.</b> That of the parts; the failure is volatile. All that a transaction did happens-before any answer
+ * that shows it as finished.
+ *
+ * @param <K> the type of a lock's key
+ */
+public final class Transactions<K> {
+    /** Appends a commit record to the log that the {@link GroupCommit} flushes. */
+    @FunctionalInterface
+    public interface CommitRecord {
+        /**
+         * Appends the record and returns the position of its end. Whatever this throws makes the outcome unknown, so
+         * prepare the bytes beforehand. It must not use the transaction or its client.
+         */
+        long append(long xid) throws IOException;
+    }
+
+    private static final long NO_XID = 0;
+
+    private final LockManager<K> locks;
+    private final GroupCommit log;
+    private final CommitLog statuses;
+    private final ProcArray running;
+    private volatile @Nullable Throwable failure;
+
+    Transactions(LockManager<K> locks, GroupCommit log, CommitLog statuses, ProcArray running) {
+        this.locks = locks;
+        this.log = log;
+        this.statuses = statuses;
+        this.running = running;
+    }
+
+    /**
+     * Starts, or restarts after recovery. Recovery must have set every commit that it found in {@code statuses}; any
+     * other xid of an earlier run then counts as aborted.
+     *
+     * @param locks its limit on backends is the limit on clients
+     * @param log after recovery, built {@link GroupCommit.Builder#startingAt starting at} the end of the log
+     * @param statuses used by no other instance
+     * @param lastXid the highest xid in the log or in the caller's data, or zero. Those in {@code statuses} are skipped
+     *     too.
+     */
+    public static <K> Transactions<K> start(LockManager<K> locks, GroupCommit log, CommitLog statuses, long lastXid)
+            throws IOException {
+        Objects.requireNonNull(log, "log");
+        if (lastXid < 0 || lastXid == Long.MAX_VALUE) {
+            throw new IllegalArgumentException("the last xid must be from 0 to 2^63 - 2: " + lastXid);
+        }
+        long firstXid = Math.max(lastXid + 1, statuses.firstUnusedXid());
+        return new Transactions<>(locks, log, statuses, new ProcArray(locks.maxBackends(), firstXid));
+    }
+
+    /**
+     * Connects a client, which the caller must close. The name is for listings and messages.
+     *
+     * @throws IllegalStateException at once, if the lock manager is at its limit of backends
+     */
+    public Client<K> connect(String name) {
+        Backend<K> backend = locks.connect(name);
+        try {
+            return new Client<>(this, backend, running.join());
+        } catch (Throwable e) {
+            backend.close();
+            throw e;
+        }
+    }
+
+    /** Returns COMMITTED or ABORTED if every later snapshot will show the xid as finished, and else IN_PROGRESS. */
+    public XidStatus status(long xid) throws IOException {
+        if (running.isRunning(xid)) { // Q1
+            return XidStatus.IN_PROGRESS;
+        }
+        return statuses.didCommit(xid) ? XidStatus.COMMITTED : XidStatus.ABORTED; // Q2
+    }
+
+    /** Returns an xid such that every snapshot in use, and every later one, shows all below it as finished. */
+    public long oldestNeededXid() {
+        return running.oldestNeededXid();
+    }
+
+    private void refuseIfStopped() throws IOException {
+        Throwable cause = failure;
+        if (cause != null) {
+            throw new IOException("stopped until recovery, because a commit has an unknown outcome: " + cause, cause);
+        }
+    }
+
+    /**
+     * A backend that runs one transaction after another. <b>One thread uses it at a time</b>, and a hand-over between
+     * threads needs a happens-before edge, as a queue of idle clients gives.
+     *
+     * @param <K> the type of a lock's key
+     */
+    public static final class Client<K> implements AutoCloseable {
+        private final Transactions<K> system;
+        private final Backend<K> backend;
+        private final ProcArray.Member member;
+        private long xid;
+        private boolean inDoubt;
+        private boolean closed;
+
+        private Client(Transactions<K> system, Backend<K> backend, ProcArray.Member member) {
+            this.system = system;
+            this.backend = backend;
+            this.member = member;
+        }
+
+        /**
+         * Begins a transaction, which the caller must close.
+         *
+         * @throws IllegalStateException if the last one is still open, or the client is closed
+         */
+        public Transaction<K> begin() throws IOException {
+            system.refuseIfStopped();
+            Transaction<K> transaction = new Transaction<>(this);
+            backend.begin();
+            return transaction;
+        }
+
+        /**
+         * Waits until every other transaction that had begun before the call has ended, whether or not it has an xid.
+         *
+         * @throws DeadlockException if one of them waits for this client, and this wait is the victim
+         */
+        public void awaitOlderTransactions() throws IOException, DeadlockException, InterruptedException {
+            for (Vxid other : others()) {
+                backend.awaitEnd(other);
+            }
+            system.refuseIfStopped();
+        }
+
+        /** Like {@link #awaitOlderTransactions()}, and returns whether all ended in time. Zero means one look. */
+        public boolean awaitOlderTransactions(Duration timeout)
+                throws IOException, DeadlockException, InterruptedException {
+            long nanos = Patience.nanos(timeout);
+            long start = System.nanoTime();
+            for (Vxid other : others()) {
+                if (!backend.awaitEnd(other, Duration.ofNanos(nanos - (System.nanoTime() - start)))) {
+                    return false;
+                }
+            }
+            system.refuseIfStopped();
+            return true;
+        }
+
+        /** Aborts an open transaction and frees the client's place. Closing again does nothing. */
+        @Override
+        public void close() throws IOException {
+            if (closed) {
+                return;
+            }
+            boolean open = backend.vxid().isPresent();
+            closed = true;
+            try (backend) {
+                try {
+                    if (open) {
+                        abort();
+                    }
+                } finally {
+                    if (!inDoubt) {
+                        member.close();
+                    }
+                }
+            }
+        }
+
+        @Override
+        public String toString() {
+            return backend.toString();
+        }
+
+        private List<Vxid> others() throws IOException, InterruptedException {
+            Vxid own = backend.vxid().orElse(null);
+            Patience.refuseIfInterrupted();
+            system.refuseIfStopped();
+            return system.locks.vxidStatus().stream()
+                    .map(LockStatus::key)
+                    .filter(vxid -> !vxid.equals(own))
+                    .toList();
+        }
+
+        private void commit(CommitRecord record) throws CommitFailedException {
+            long own = xid;
+            if (own == NO_XID) {
+                finish();
+                return;
+            }
+            Throwable earlier = system.failure;
+            if (earlier != null) {
+                CommitFailedException refusal = new CommitFailedException(own, Outcome.ABORTED, earlier);
+                try {
+                    abort();
+                } catch (IOException | RuntimeException e) {
+                    refusal.addSuppressed(e);
+                }
+                throw refusal;
+            }
+            try {
+                long position = record.append(own); // C1
+                system.log.awaitDurable(position); // C2
+                system.statuses.setStatus(own, XidStatus.COMMITTED); // C3
+            } catch (Throwable cause) {
+                inDoubt = true;
+                if (system.failure == null) {
+                    system.failure = cause; // F1
+                }
+                throw new CommitFailedException(own, Outcome.UNKNOWN, cause);
+            } finally {
+                finish();
+            }
+        }
+
+        private void abort() throws IOException {
+            try {
+                if (xid != NO_XID) {
+                    system.statuses.setStatus(xid, XidStatus.ABORTED); // C3
+                }
+            } finally {
+                finish(); // an xid that has finished without committing is aborted, recorded or not
+            }
+        }
+
+        private void finish() {
+            if (xid != NO_XID) { // so that a reader never writes to a cache line that another client may share
+                xid = NO_XID;
+            }
+            if (!inDoubt) {
+                member.end(); // C4
+            }
+            backend.end(); // C5
+            backend.unlockAll(); // C6
+        }
+    }
+
+    /**
+     * One transaction, used by its client's thread. Closing it aborts it unless it has committed. Once it has ended,
+     * its other methods throw {@link IllegalStateException}.
+     *
+     * @param <K> the type of a lock's key
+     */
+    public static final class Transaction<K> implements AutoCloseable {
+        private final Client<K> client;
+        private boolean ended;
+
+        private Transaction(Client<K> client) {
+            this.client = client;
+        }
+
+        /**
+         * Takes a lock until the transaction ends. Take it <b>before</b> the snapshot that is to see what its last
+         * holder did.
+         *
+         * @throws DeadlockException if this request is the victim of a deadlock; close the transaction and try again
+         */
+        public void lock(K key, LockMode mode) throws IOException, DeadlockException, InterruptedException {
+            open().backend.lock(key, mode);
+            client.system.refuseIfStopped(); // the last holder may be the one in doubt
+        }
+
+        /** Like {@link #lock}, and returns whether it was granted within the timeout. Zero means one try. */
+        public boolean tryLock(K key, LockMode mode, Duration timeout)
+                throws IOException, DeadlockException, InterruptedException {
+            boolean granted = open().backend.tryLock(key, mode, timeout);
+            client.system.refuseIfStopped();
+            return granted;
+        }
+
+        /** Takes a new snapshot, which may be used until the transaction ends. */
+        public Snapshot snapshot() {
+            return open().member.snapshot();
+        }
+
+        /** Returns the xid with which to mark its changes, and assigns one if it has none. */
+        public long xid() {
+            open().xid = client.member.xid();
+            return client.xid;
+        }
+
+        /** Returns whether changes marked with an xid show in a snapshot: its own do, and those committed before it. */
+        public boolean isVisible(long xid, Snapshot snapshot) throws IOException {
+            if (xid == open().xid && xid != NO_XID) {
+                return true;
+            }
+            return !snapshot.isRunning(xid) // Q1
+                    && client.system.statuses.didCommit(xid); // Q2
+        }
+
+        /**
+         * Commits, and returns once that is durable and visible. With no xid there is nothing to log, and the record
+         * is not called. Ignores interrupts and keeps the flag.
+         *
+         * @throws CommitFailedException if it is aborted, or its outcome is unknown
+         */
+        public void commit(CommitRecord record) throws CommitFailedException {
+            Objects.requireNonNull(record, "record");
+            open();
+            ended = true;
+            client.commit(record);
+        }
+
+        /**
+         * Aborts it, unless it has ended. This is also how a transaction that only reads is ended.
+         *
+         * @throws IOException if the commit log could not record the abort. It is aborted all the same.
+         */
+        @Override
+        public void close() throws IOException {
+            if (!ended && !client.closed) {
+                ended = true;
+                client.abort();
+            }
+        }
+
+        private Client<K> open() {
+            if (ended || client.closed) {
+                throw new IllegalStateException("this transaction of " + client + " has ended");
+            }
+            return client;
+        }
+    }
+}

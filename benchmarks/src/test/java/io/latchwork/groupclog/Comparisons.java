@@ -1,0 +1,71 @@
+package io.latchwork.groupclog;
+
+import io.latchwork.bench.Bench;
+import io.latchwork.bench.Ratios;
+import io.latchwork.bench.Suite;
+import io.latchwork.bench.Trial;
+import io.latchwork.kit.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.RunnerException;
+import io.latchwork.groupclog.UpdateBenchmark.Locking;
+
+public final class Comparisons implements Suite {
+    @Override
+    public void run(Bench bench) throws RunnerException {
+        RunResult[][] reads = bench.alternate(3, List.of(status("cached", 2), status("underSharedLock", 2)));
+        bench.report("cached status, 2 threads", "the same under a shared lock", Bench.ratios(reads[0], reads[1]), 3.0);
+
+        Trial hold = new Trial(UpdateBenchmark.class, "hold", 1, 400, Map.of("locking", Locking.ONE_LOCK, "writerEvery", 1));
+        double holdsPerSecond = Bench.scores(bench.alternate(1, List.of(hold))[0])[0];
+        for (int threads : Settings.deep() ? new int[] {2, 4, 16, 64, 256} : new int[] {2, 16, 256}) {
+            updates(bench, threads, 1, holdsPerSecond);
+            updates(bench, threads, 4, holdsPerSecond);
+        }
+    }
+
+    @Override
+    public List<Trial> watched() {
+        return List.of(status("cached", 2), status("set", 1), status("set", 16));
+    }
+
+    private static Trial status(String method, int threads) {
+        return new Trial(StatusBenchmark.class, method, threads, 600, Map.of());
+    }
+
+    private static void updates(Bench bench, int threads, int writerEvery, double holdsPerSecond) throws RunnerException {
+        RunResult[][] results = bench.alternate(
+                3,
+                Stream.of(Locking.ONE_LOCK, Locking.GROUP_UPDATE, Locking.LOCK_PER_PAGE)
+                        .map(locking -> new Trial(
+                                UpdateBenchmark.class,
+                                "transaction",
+                                threads,
+                                threads > 16 ? 1000 : 600,
+                                Map.of("locking", locking, "writerEvery", writerEvery)))
+                        .toList());
+        String workload = threads + " threads, " + (writerEvery == 1 ? "all write" : "1 in " + writerEvery + " writes");
+        String peer = String.format(Locale.ROOT, "one lock, held %.0f ns", 1e9 / holdsPerSecond);
+        double target = threads == 256 && writerEvery == 1 ? 1.26 : 0.97;
+        bench.report("group update, " + workload, peer, Bench.ratios(results[1], results[0]), target);
+        bench.report("lock per page, " + workload, peer, Bench.ratios(results[2], results[0]), null);
+        if (threads == 256) {
+            bench.report(
+                    "grouped updates, " + workload,
+                    "acquisitions of the lock",
+                    Ratios.of(counter(results[1], "updates"), counter(results[1], "acquisitions")),
+                    1.0);
+        }
+    }
+
+    private static double[] counter(RunResult[] rounds, String name) {
+        return Arrays.stream(rounds)
+                .mapToDouble(round -> round.getSecondaryResults().get(name).getScore())
+                .toArray();
+    }
+}

@@ -1,0 +1,57 @@
+package io.latchwork.procarray;
+
+import org.openjdk.jmh.annotations.AuxCounters;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.Blackhole;
+import java.io.IOException;
+import io.latchwork.procarray.ProcArray.Member;
+
+/** Transactions that do nothing but use the array. The threads' members are neighbours, and the others are idle. */
+@State(Scope.Benchmark)
+public class SnapshotBenchmark {
+    @State(Scope.Thread)
+    public static class Backend {
+        private Member member;
+
+        @Setup
+        public void join(SnapshotBenchmark shared) {
+            member = shared.array.join();
+        }
+    }
+
+    @Param
+    public Layout layout;
+
+    @Param("240")
+    public int idle;
+
+    private ProcArray array;
+
+    @Setup
+    public void fill() {
+        array = new ProcArray(2048, 1, layout);
+        for (int joined = 0; joined < idle; joined++) {
+            array.join();
+        }
+    }
+
+    /** Nothing finishes, so every snapshot is reused. */
+    @Benchmark
+    public Snapshot readOnly(Backend backend) {
+        Snapshot snapshot = backend.member.snapshot();
+        backend.member.end();
+        return snapshot;
+    }
+
+    @Benchmark
+    public Snapshot readWrite(Backend backend) {
+        Snapshot snapshot = backend.member.snapshot();
+        backend.member.xid();
+        backend.member.end();
+        return snapshot;
+    }
+}

@@ -1,0 +1,36 @@
+package io.latchwork.transactions;
+
+import io.latchwork.bench.Bench;
+import io.latchwork.bench.Ratios;
+import io.latchwork.bench.Suite;
+import io.latchwork.bench.Trial;
+import io.latchwork.kit.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.RunnerException;
+
+public final class Comparisons implements Suite {
+    @Override
+    public void run(Bench bench) throws RunnerException {
+        RunResult[][] results = bench.alternate(
+                5, List.of(trial("readOnly", 1), trial("readOnly", 2), trial("readLock", 1), trial("readLock", 2)));
+        String peer = "ReentrantReadWriteLock alone";
+        bench.report("read-only, 2 threads", "1 thread", Bench.ratios(results[1], results[0]), null);
+        bench.report("read-only, 1 thread", peer, Bench.ratios(results[0], results[2]), null);
+        bench.report("read-only, 2 threads", peer, Bench.ratios(results[1], results[3]), null);
+    }
+
+    @Override
+    public List<Trial> watched() {
+        return List.of(trial("readOnly", 2), trial("readWrite", 1));
+    }
+
+    private static Trial trial(String method, int threads) {
+        return new Trial(TransactionBenchmark.class, method, threads, 800, Map.of());
+    }
+}

@@ -1,0 +1,55 @@
+package io.latchwork.groupclog;
+
+import io.latchwork.kit.Settings;
+import io.latchwork.model.Model;
+import org.junit.jupiter.api.Test;
+
+class GroupClogCheck {
+    @Test
+    void twoUpdaters() {
+        Model.of(Updaters.class)
+                .scripts("add | add", "read add | throw", "add add | add throw")
+                .with("spins", "0", "1")
+                .goals("followed and threw", "total 4")
+                .complete();
+    }
+
+    @Test
+    void threeUpdaters() {
+        Model.of(Updaters.class)
+                .scripts("add | add | throw", "read | add | add!")
+                .with("spins", "0")
+                .goals("followed")
+                .bounded(Settings.bound(2, 4));
+    }
+
+    @Test
+    void twoThreadsAndOneBuffer() {
+        Model.of(StatusClients.class)
+                .scripts(
+                        "commit:1 | read:1",
+                        "commit:1 | read:5 read:0",
+                        "commit:1 | commit:5",
+                        "commit:1 | checkpoint",
+                        "commit:1 | close",
+                        "commit:5 read:0 | truncate:4")
+                .goals("saw 1", "missed 1", "refused; closed", "refused; truncated")
+                .complete();
+    }
+
+    @Test
+    void aTreeAcrossPages() {
+        Model.of(StatusClients.class)
+                .scripts("commit-tree | read-tree")
+                .goals("saw it commit")
+                .bounded(Settings.bound(2, 4));
+    }
+
+    @Test
+    void aGroupAcrossPages() {
+        Model.of(StatusClients.class)
+                .scripts("commit:1 | commit:2 | commit:5")
+                .goals("grouped")
+                .bounded(Settings.bound(2, 3));
+    }
+}

@@ -1,0 +1,70 @@
+package io.latchwork.groupclog;
+
+import io.latchwork.internal.Parker;
+import io.latchwork.lwlock.LWLock;
+import io.latchwork.lwlock.LockClients;
+import io.latchwork.model.Clients;
+import java.io.IOException;
+
+/**
+ * Threads that {@code add} through one group, {@code throw} in it, or {@code read} under its lock. The arguments are a
+ * script and a spin count. The total and the requests are plain, so a missing edge is a data race.
+ */
+public final class Updaters extends Clients {
+    private static final class Request {
+        boolean fails;
+        int applied;
+        boolean byAnother;
+        final Thread caller = Thread.currentThread();
+    }
+
+    private final LWLock lock = LockClients.lock(LWLock.Policy.BARGING, "0");
+    private final GroupUpdate<Request, IOException> group;
+    private int total;
+
+    public Updaters(String... arguments) {
+        super(arguments[0]);
+        group = new GroupUpdate<>(lock, this::apply, Parker.system(), Integer.parseInt(arguments[1]));
+    }
+
+    /** The shipped class with its real parker and no spinning. */
+    public static <R, X extends Exception> GroupUpdate<R, X> group(LWLock lock, GroupUpdate.Action<R, X> action) {
+        return new GroupUpdate<>(lock, action, Parker.system(), 0);
+    }
+
+    @Override
+    protected String perform(String operation) {
+        if (operation.equals("read")) {
+            lock.lockShared();
+            boolean any = total > 0;
+            lock.unlockShared();
+            return any ? "read some" : "read none";
+        }
+        Request request = new Request();
+        request.fails = operation.equals("throw");
+        boolean threw = false;
+        try {
+            group.update(request);
+        } catch (IOException e) {
+            threw = true;
+        }
+        require(request.applied == 1, "AppliedOnce: a request was lost or repeated");
+        require(threw == request.fails, "a failure reached the wrong caller");
+        return (request.byAnother ? "followed" : "applied") + (threw ? " and threw" : "");
+    }
+
+    private void apply(Request request) throws IOException {
+        total++;
+        request.applied++;
+        request.byAnother = request.caller != Thread.currentThread();
+        if (request.fails) {
+            throw new IOException("injected");
+        }
+    }
+
+    @Override
+    protected String atRest() {
+        require(lock.toString().endsWith("[free]"), "the lock is not free at rest");
+        return "total " + total;
+    }
+}

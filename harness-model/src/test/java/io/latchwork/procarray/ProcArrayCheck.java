@@ -1,0 +1,40 @@
+package io.latchwork.procarray;
+
+import io.latchwork.kit.Settings;
+import io.latchwork.model.Model;
+import org.junit.jupiter.api.Test;
+
+class ProcArrayCheck {
+    private static Model members(String... scripts) {
+        Model model = Model.of(Members.class).scripts(scripts);
+        return Settings.deep()
+                ? model.with("layout", "PACKED", "PADDED_16", "CACHE_LINE", "DENSE")
+                : model.with("layout", "DENSE");
+    }
+
+    @Test
+    void aReaderAndTheHorizon() {
+        members(Settings.deep() ? "write:0 clean | read:1 read:1" : "write:0 clean | read:1")
+                .goals("freed below 1", "freed below 2; saw 1:1:", "saw 2:2:")
+                .complete();
+    }
+
+    @Test
+    void twoWriters() {
+        members("write:0 | write:1 read:1").goals("saw 1:3:1").complete();
+    }
+
+    @Test
+    void subxidsAndLeaving() {
+        Model.of(Members.class)
+                .scripts("write-nested:0 | write:1 read:1", "leave:0 read:1 | write-nested:2")
+                .with("layout", "PACKED", "DENSE")
+                .goals("saw 1:4:1,2", "left; saw 3:3:")
+                .bounded(Settings.bound(2, 4));
+    }
+
+    @Test
+    void threeThreads() {
+        members("write:0 | write:1 | read:2", "write:0 | read:1 | clean").bounded(Settings.bound(2, 3));
+    }
+}
