@@ -31,8 +31,7 @@ public final class BaseAgainstChange {
             for (int round = 0; round < ROUNDS; round++) {
                 for (int turn = 0; turn < sides.size(); turn++) {
                     int side = (round + turn) % sides.size();
-                    scores[side][round] =
-                            score(trial, sides.get(side), sides.get(side).equals(base));
+                    scores[side][round] = score(trial, sides.get(side), sides.get(side).equals(base));
                 }
             }
             results.append(measurement(request, trial, "the base", Ratios.of(scores[1], scores[0])));
@@ -44,7 +43,7 @@ public final class BaseAgainstChange {
         // JMH gives a fork the class path that it finds here.
         System.setProperty(CLASS_PATH, classPath);
         try {
-            return Bench.fork(trial).getPrimaryResult().getScore();
+            return Bench.score(Bench.fork(trial));
         } catch (RunnerException e) {
             StringWriter trace = new StringWriter();
             e.printStackTrace(new PrintWriter(trace));

@@ -44,6 +44,7 @@ final class Exploration {
         } catch (LoadedScenario.Unfinished e) {
             return conclude(Verdict.INCOMPLETE, e.getMessage() + " after " + tally.copy().executions + " executions");
         }
+        scenario.loader.giveBack();
         if (whyIncomplete != null || tally.executions == 0) {
             return conclude(Verdict.INCOMPLETE, whyIncomplete != null ? whyIncomplete : "no execution ran to its end");
         }

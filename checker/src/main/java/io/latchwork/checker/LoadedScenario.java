@@ -50,7 +50,7 @@ final class LoadedScenario {
         this.plan = plan;
         List<String> allowed = List.copyOf(plan.allowedRaces);
         this.loader =
-                new CheckedClassLoader(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
+                CheckedClassLoader.take(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
         this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
         this.setup = new Setup(loader, this::call, plan.flukes);
     }
@@ -101,7 +101,9 @@ final class LoadedScenario {
 
     /** Throws {@link IllegalArgumentException} if the class is missing or cannot be a scenario with any arguments. */
     static void requireScenario(Plan plan) {
-        findConstructor(plan, new CheckedClassLoader(plan.source, field -> false), List.of(NO_ARGUMENTS, STRINGS));
+        CheckedClassLoader loader = CheckedClassLoader.take(plan.source, field -> false);
+        findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS));
+        loader.giveBack();
     }
 
     private static Constructor<?> findConstructor(Plan plan, ClassLoader loader, List<List<Class<?>>> signatures) {

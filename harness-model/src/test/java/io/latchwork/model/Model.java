@@ -90,8 +90,7 @@ public final class Model {
     private Model vary(String... values) {
         cases = cases.stream()
                 .flatMap(earlier -> Stream.of(values)
-                        .map(value -> Stream.concat(earlier.stream(), Stream.of(value))
-                                .toList()))
+                        .map(value -> Stream.concat(earlier.stream(), Stream.of(value)).toList()))
                 .toList();
         return this;
     }
@@ -103,7 +102,7 @@ public final class Model {
             Checker checker = Checker.of(scenario)
                     .arguments(arguments.toArray(String[]::new))
                     .budget(Duration.ofMinutes(Settings.bound(3, 30)))
-                    .saveIn(Settings.checkout().resolve("target/counter-examples"));
+                    .saveIn(Settings.sources().resolve("target/counter-examples"));
             Result result = passed(bound.apply(options.apply(checker)).explore());
             missed.removeIf(goal -> result.outcomes().stream().anyMatch(outcome -> outcome.contains(goal)));
             results.add(result);
@@ -113,14 +112,7 @@ public final class Model {
         }
         long executions = results.stream().mapToLong(Result::executions).sum();
         String what = described.isEmpty() ? scenario.getSimpleName() : String.join(", ", described);
-        Checked.within(
-                claim,
-                String.format(
-                        Locale.ROOT,
-                        "%s: %,d executions; %s",
-                        what,
-                        executions,
-                        results.get(0).bounds()));
+        Checked.within(claim, String.format(Locale.ROOT, "%s: %,d executions; %s", what, executions, results.get(0).bounds()));
         return results;
     }
 

@@ -81,8 +81,8 @@ public final class CheckedField {
         return raceAllowed;
     }
 
-    public void allowRace() {
-        raceAllowed = true;
+    public void setRaceAllowed(boolean allowed) {
+        raceAllowed = allowed;
     }
 
     /** Whether a user's name for a field, such as {@code hash}, {@code Text.hash} or {@code a.Text.hash}, fits. */
