@@ -8,6 +8,8 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 import java.io.IOException;
+import io.latchwork.bench.Warm;
+import org.openjdk.jmh.annotations.Setup;
 import io.latchwork.lwlock.LWLock;
 import java.util.stream.Stream;
 
@@ -49,6 +51,14 @@ public class UpdateBenchmark {
     private final GroupUpdate<Client, RuntimeException> group = new GroupUpdate<>(lock, this::write);
     private final LWLock[] pageLocks = Stream.generate(LWLock::new).limit(PAGES).toArray(LWLock[]::new);
     private final byte[][] pages = new byte[PAGES][Page.STANDARD_BYTES];
+
+    @Setup
+    public void warmUp() throws Exception {
+        Warm.up(() -> {
+            Client client = new Client();
+            return () -> transaction(client);
+        });
+    }
 
     @Benchmark
     public int transaction(Client client) {

@@ -8,6 +8,8 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 import java.io.IOException;
+import io.latchwork.bench.Warm;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import io.latchwork.procarray.ProcArray.Member;
 
 /** Transactions that do nothing but use the array. The threads' members are neighbours, and the others are idle. */
@@ -32,7 +34,20 @@ public class SnapshotBenchmark {
     private ProcArray array;
 
     @Setup
-    public void fill() {
+    public void fill(BenchmarkParams run) throws Exception {
+        if (run.getThreads() > Runtime.getRuntime().availableProcessors()) {
+            populate();
+            boolean writes = run.getBenchmark().endsWith("readWrite");
+            Warm.up(() -> {
+                Backend backend = new Backend();
+                backend.join(this);
+                return writes ? () -> readWrite(backend) : () -> readOnly(backend);
+            });
+        }
+        populate();
+    }
+
+    private void populate() {
         array = new ProcArray(2048, 1, layout);
         for (int joined = 0; joined < idle; joined++) {
             array.join();

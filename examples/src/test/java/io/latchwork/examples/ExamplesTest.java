@@ -10,12 +10,14 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,6 +25,9 @@ class ExamplesTest {
     @ParameterizedTest
     @CsvSource({
         "README.md, DurableLog",
+        "docs/groupclog.md, Outcomes",
+        "docs/procarray.md, Outcomes",
+        "docs/transactions.md, bank/Bank",
         "docs/lwlock.md, RefreshedCache",
         "docs/waituntilfree.md, RefreshedCache",
         "docs/groupcommit.md, DurableLog"
@@ -40,6 +45,15 @@ class ExamplesTest {
 
     private static String squeeze(String code) {
         return code.strip().replaceAll("\\s+", " ");
+    }
+
+    @Test
+    void outcomes(@TempDir Path directory) throws IOException {
+        assertTrue(Outcomes.record(directory));
+        assertTrue(Outcomes.lookBack());
+        List<String> names = new ArrayList<>();
+        Outcomes.note(names);
+        assertEquals(1, names.size());
     }
 
     @Test

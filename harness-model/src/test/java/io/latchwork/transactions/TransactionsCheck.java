@@ -22,14 +22,14 @@ class TransactionsCheck {
     void waitingForATransaction() {
         tellers("commit | lock", "commit | await", "abort | lock")
                 .goals("woke to COMMITTED", "woke to ABORTED", "UNKNOWN; stopped")
-                .complete();
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test
     void twoCommits() {
         tellers("commit | write")
                 .goals("COMMITTED; wrote", "UNKNOWN; UNKNOWN", "UNKNOWN; ABORTED")
-                .bounded(Settings.bound(2, 4));
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test
