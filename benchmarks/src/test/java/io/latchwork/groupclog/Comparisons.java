@@ -4,8 +4,8 @@ import io.latchwork.bench.Bench;
 import io.latchwork.bench.Ratios;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
+import io.latchwork.groupclog.UpdateBenchmark.Locking;
 import io.latchwork.kit.Settings;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.RunnerException;
-import io.latchwork.groupclog.UpdateBenchmark.Locking;
 
 public final class Comparisons implements Suite {
     @Override
@@ -21,7 +20,8 @@ public final class Comparisons implements Suite {
         RunResult[][] reads = bench.alternate(3, List.of(status("cached", 2), status("underSharedLock", 2)));
         bench.report("cached status, 2 threads", "the same under a shared lock", Bench.ratios(reads[0], reads[1]), 3.0);
 
-        Trial hold = new Trial(UpdateBenchmark.class, "hold", 1, 400, Map.of("locking", Locking.ONE_LOCK, "writerEvery", 1));
+        Trial hold =
+                new Trial(UpdateBenchmark.class, "hold", 1, 400, Map.of("locking", Locking.ONE_LOCK, "writerEvery", 1));
         double holdsPerSecond = Bench.scores(bench.alternate(1, List.of(hold))[0])[0];
         for (int threads : Settings.deep() ? new int[] {2, 4, 16, 64, 256} : new int[] {2, 16, 256}) {
             updates(bench, threads, 1, holdsPerSecond);
@@ -38,7 +38,8 @@ public final class Comparisons implements Suite {
         return new Trial(StatusBenchmark.class, method, threads, 600, Map.of());
     }
 
-    private static void updates(Bench bench, int threads, int writerEvery, double holdsPerSecond) throws RunnerException {
+    private static void updates(Bench bench, int threads, int writerEvery, double holdsPerSecond)
+            throws RunnerException {
         RunResult[][] results = bench.alternate(
                 3,
                 Stream.of(Locking.ONE_LOCK, Locking.GROUP_UPDATE, Locking.LOCK_PER_PAGE)

@@ -1,15 +1,12 @@
 package io.latchwork.groupclog;
 
-import org.openjdk.jmh.annotations.AuxCounters;
+import io.latchwork.lwlock.LWLock;
+import java.io.IOException;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.Blackhole;
-import java.io.IOException;
-import io.latchwork.lwlock.LWLock;
-import java.util.stream.Stream;
 
 /** The shipped commit log, with all of its 128 buffers in use. */
 @State(Scope.Benchmark)

@@ -1,5 +1,8 @@
 package io.latchwork.groupclog;
 
+import io.latchwork.bench.Warm;
+import io.latchwork.lwlock.LWLock;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -7,11 +10,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
-import java.io.IOException;
-import io.latchwork.bench.Warm;
-import org.openjdk.jmh.annotations.Setup;
-import io.latchwork.lwlock.LWLock;
-import java.util.stream.Stream;
 
 /**
  * PostgreSQL's commit log of 2016 under three kinds of locking. A transaction works alone, and reads the status of an

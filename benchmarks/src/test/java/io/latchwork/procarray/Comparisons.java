@@ -1,16 +1,10 @@
 package io.latchwork.procarray;
 
 import io.latchwork.bench.Bench;
-import io.latchwork.bench.Ratios;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
-import io.latchwork.kit.Settings;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.RunnerException;
 
@@ -37,9 +31,13 @@ public final class Comparisons implements Suite {
 
     private static void layouts(Bench bench, String method, String workload, int threads) throws RunnerException {
         RunResult[][] results = bench.alternate(
-                4, LAYOUTS.stream().map(layout -> trial(method, threads, layout, 240 - threads)).toList());
+                4,
+                LAYOUTS.stream()
+                        .map(layout -> trial(method, threads, layout, 240 - threads))
+                        .toList());
         for (int side = 1; side < LAYOUTS.size(); side++) {
-            String name = side == LAYOUTS.size() - 1 ? "control" : LAYOUTS.get(side).name();
+            String name =
+                    side == LAYOUTS.size() - 1 ? "control" : LAYOUTS.get(side).name();
             bench.report(
                     name + ", " + workload + ", " + threads + " threads",
                     "PACKED",

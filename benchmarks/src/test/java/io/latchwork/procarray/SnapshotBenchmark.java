@@ -1,16 +1,13 @@
 package io.latchwork.procarray;
 
-import org.openjdk.jmh.annotations.AuxCounters;
+import io.latchwork.bench.Warm;
+import io.latchwork.procarray.ProcArray.Member;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.Blackhole;
-import java.io.IOException;
-import io.latchwork.bench.Warm;
 import org.openjdk.jmh.infra.BenchmarkParams;
-import io.latchwork.procarray.ProcArray.Member;
 
 /** Transactions that do nothing but use the array. The threads' members are neighbours, and the others are idle. */
 @State(Scope.Benchmark)

@@ -1,16 +1,10 @@
 package io.latchwork.transactions;
 
 import io.latchwork.bench.Bench;
-import io.latchwork.bench.Ratios;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
-import io.latchwork.kit.Settings;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.RunnerException;
 

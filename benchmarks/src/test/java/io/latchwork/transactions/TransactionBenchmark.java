@@ -1,13 +1,5 @@
 package io.latchwork.transactions;
 
-import org.openjdk.jmh.annotations.AuxCounters;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.Blackhole;
-import java.io.IOException;
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.PageStore;
@@ -16,8 +8,13 @@ import io.latchwork.lockmanager.LockManager;
 import io.latchwork.procarray.Snapshot;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 
 /** Whole transactions on one table, with no data and a log whose flush takes no time. */
 @State(Scope.Benchmark)

@@ -1,8 +1,9 @@
 package io.latchwork.transactions;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.latchwork.kit.Settings;
 import io.latchwork.model.Model;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -53,7 +53,8 @@ class BankTest {
         byte[] damaged = Files.readAllBytes(directory.resolve("log"));
         damaged[10] ^= 1;
         Files.write(directory.resolve("log"), damaged);
-        assertTrue(assertThrows(IOException.class, () -> transfer(3)).getMessage().contains("damaged"));
+        assertTrue(
+                assertThrows(IOException.class, () -> transfer(3)).getMessage().contains("damaged"));
         assertArrayEquals(damaged, Files.readAllBytes(directory.resolve("log")));
     }
 }
