@@ -42,6 +42,7 @@ public final class Members extends Clients {
         return switch (operation.substring(0, operation.indexOf(':'))) {
             case "write" -> write(member, member.xid(), member.xid());
             case "write-nested" -> write(member, member.xid(), member.newSubxid());
+            case "assign" -> "took " + member.xid();
             case "read" -> read(member);
             case "leave" -> {
                 member.close();

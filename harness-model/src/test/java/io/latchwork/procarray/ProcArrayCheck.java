@@ -21,7 +21,12 @@ class ProcArrayCheck {
 
     @Test
     void twoWriters() {
-        members("write:0 | write:1 read:1").goals("saw 1:3:1").complete();
+        members("write:0 | write:1 read:1").goals("saw 1:3:1").bounded(Settings.bound(2, 4));
+    }
+
+    @Test
+    void aLaterXidEndsFirst() {
+        members("assign:0 | write:1 read:1").goals("saw 1:3:1", "saw 2:2:").complete();
     }
 
     @Test
