@@ -10,7 +10,10 @@ public enum Key {
     GROUPCOMMIT,
     FASTPATH,
     LAZYVXID,
-    LOCKMANAGER(Harness.SPIN, Harness.JCSTRESS);
+    LOCKMANAGER(Harness.SPIN, Harness.JCSTRESS),
+    GROUPCLOG,
+    PROCARRAY,
+    TRANSACTIONS(Harness.SPIN, Harness.LINCHECK, Harness.JCSTRESS);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
     private final List<Harness> leftToItsParts;
