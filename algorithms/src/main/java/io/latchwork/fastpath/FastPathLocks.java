@@ -43,7 +43,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Ordering.</b> W2, W3, S1 and S2 are volatile, because release and acquire do not order a write before a read.
  * So is the list of backends, against a backend that connects during a scan. U1 happens-before a strong lock whose S2
- * finds the slot empty, and U3 before a weak lock whose W3 reads zero. {@link Slots} explains the weaker accesses.
+ * finds the slot empty, and U3 before a weak lock whose W3 reads zero. {@link Slots} explains the weaker accesses. W1, a
+ * listing, disconnecting and the reads in connecting need less than volatile, and stay so because x86 gains nothing from
+ * a weaker read and disconnecting is rare.
  *
  * <p><b>Progress.</b> The fast path never waits. A scan waits for at most one claim of each backend, thanks to W1, and a
  * claim spans a few instructions and none of the user's code. Full slots and shared counters cost only speed.

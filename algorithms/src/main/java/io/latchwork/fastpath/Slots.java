@@ -52,7 +52,7 @@ public final class Slots<O> {
     }
 
     void publishKey(int slot, @Nullable Object key) {
-        // Release: pairs with key().
+        // Release: pairs with key(). A scan that finds null takes the lock as released, so that needs it too.
         KEY.setRelease(keys, Margins.REFERENCES + slot, key);
     }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The truth is {@code signalled}, never the park permit: the waker writes it and then unparks, and the sleeper tests
  * it before every park. So an early return from park and a late unpark are both harmless. Whatever precedes
- * {@link #signal} happens-before an {@link #await} that returns SIGNALLED.
+ * {@link #signal} happens-before an {@link #await} that returns SIGNALLED. Release and acquire would do for that in the
+ * model, but {@code LockSupport} promises its ordering only to volatile accesses.
  *
  * <p>A ring is doubly linked and known by its first waiter, or null when empty. Its owner guards the links.
  *

@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Linearization points.</b> A leader: the job's write that makes its test true, or W5. Anyone else: the W1 or W3
  * that ended the call.
  *
- * <p><b>Ordering.</b> All accesses are volatile. Each job happens-before the next. <b>Progress.</b> Leading is not first
- * come, first served: a caller waits for as long as others run jobs that do not satisfy it.
+ * <p><b>Ordering.</b> Each job happens-before the next. All accesses are volatile. Release and acquire would do, but the
+ * writes come once a job, beside an update of the lock, and x86 gains nothing from a weaker read.
+ *
+ * <p><b>Progress.</b> Leading is not first come, first served: a caller waits for as long as others run jobs that do not
+ * satisfy it.
  */
 public final class WaitUntilFree {
     /** The work. When it returns normally, its caller's test must have been made true. */

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,8 @@ class ExamplesTest {
         "docs/groupclog.md, Outcomes",
         "docs/procarray.md, Outcomes",
         "docs/transactions.md, bank/Bank",
+        "docs/lockmanager.md, TableLocks",
+        "docs/lazyvxid.md, TableLocks",
         "docs/lwlock.md, RefreshedCache",
         "docs/waituntilfree.md, RefreshedCache",
         "docs/groupcommit.md, DurableLog"
@@ -57,18 +60,31 @@ class ExamplesTest {
     }
 
     @Test
-    void durableLog() throws IOException {
+    void durableLog() throws Throwable {
+        assertEquals(
+                List.of("1 commits in 1 flushes, mean batch 1.0, largest 1"),
+                printedBy(() -> DurableLog.main(new String[0])));
+    }
+
+    @Test
+    void tableLocks() throws Throwable {
+        assertEquals(
+                List.of(
+                        "[LockStatus[backend=worker 1, key=orders, mode=ROW_EXCLUSIVE, granted=true, fastPath=true]]",
+                        "false"),
+                printedBy(() -> TableLocks.main(new String[0])));
+    }
+
+    private static List<String> printedBy(Executable program) throws Throwable {
         PrintStream console = System.out;
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         System.setOut(new PrintStream(printed, true, UTF_8));
         try {
-            DurableLog.main(new String[0]);
+            program.execute();
         } finally {
             System.setOut(console);
         }
-        assertEquals(
-                "1 commits in 1 flushes, mean batch 1.0, largest 1",
-                printed.toString(UTF_8).strip());
+        return printed.toString(UTF_8).lines().toList();
     }
 
     @Test
