@@ -81,15 +81,20 @@ public final class Backend<K> implements AutoCloseable {
         long nanos = Patience.nanos(timeout);
         Patience.refuseIfInterrupted();
         int row = rowFor(key, mode);
-        if (!acquireAlone(row, mode)) {
-            List<LockWait> inTheWay = new ArrayList<>();
-            if (!acquireInTable(row, mode, nanos, inTheWay)) {
-                throw new LockTimeoutException(inTheWay);
+        if (acquireAlone(row, mode)) {
+            return;
+        }
+        locker.inTheWay = List.of();
+        try {
+            if (!acquireInTable(row, mode, nanos)) {
+                throw new LockTimeoutException(Objects.requireNonNull(locker.inTheWay));
             }
+        } finally {
+            locker.inTheWay = null;
         }
     }
 
-    /** Takes a lock if that needs no wait, and returns whether it did. It does not overtake a conflicting waiter. */
+    /** Takes a lock if that needs no wait, and returns whether it did. A waiter alone can be in its way. */
     public boolean tryLock(K key, LockMode mode) {
         try {
             return acquire(key, mode, 0);
@@ -179,7 +184,7 @@ public final class Backend<K> implements AutoCloseable {
 
     /**
      * Waits for the other backends that now hold a lock on the key which conflicts with the mode: until each has ended
-     * its transaction or, if it is in none, has released the key. It takes no lock on the key, holds nobody back, and
+     * its transaction or, if it is in none, has released those locks. It takes no lock on the key, holds nobody back, and
      * does not wait for later holders.
      *
      * @throws DeadlockException if this wait is the victim of a deadlock
@@ -216,7 +221,7 @@ public final class Backend<K> implements AutoCloseable {
 
     private boolean acquire(K key, LockMode mode, long nanos) throws DeadlockException, InterruptedException {
         int row = rowFor(key, mode);
-        return acquireAlone(row, mode) || acquireInTable(row, mode, nanos, null);
+        return acquireAlone(row, mode) || acquireInTable(row, mode, nanos);
     }
 
     /** The row is made before the lock is taken, so that nothing can fail after the grant. */
@@ -255,11 +260,10 @@ public final class Backend<K> implements AutoCloseable {
         held.setReentries(row, mode, reentries);
     }
 
-    private boolean acquireInTable(int row, LockMode mode, long nanos, @Nullable List<LockWait> inTheWay)
+    private boolean acquireInTable(int row, LockMode mode, long nanos)
             throws DeadlockException, InterruptedException {
         boolean granted = false;
         phase = WAITING;
-        locker.inTheWay = inTheWay;
         try {
             granted = fastPath.lockInTable(slots, held.key(row), held.hash(row), mode, nanos);
             return granted;
@@ -269,7 +273,6 @@ public final class Backend<K> implements AutoCloseable {
             } else {
                 held.removeModes(row, 0);
             }
-            locker.inTheWay = null;
             phase = READY;
         }
     }

@@ -1,13 +1,15 @@
 package io.latchwork.lockmanager;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * PostgreSQL's deadlock check for one waiter, run with every partition locked. It changes nothing itself.
@@ -16,24 +18,19 @@ import org.jspecify.annotations.Nullable;
  * constraints one at a time, last edge of the cycle first, and backs out of those that lead nowhere. It accepts an
  * arrangement once there is no cycle through the waiter, nor through either end of any constraint, since a new cycle
  * would have to pass through one of them.
+ *
+ * <p>That can take exponential time while the whole table stands still, so past either limit the waiter is the victim.
  */
 final class DeadlockSearch {
-    /** Beyond this the waiter becomes a victim, as in PostgreSQL, whose limit is its number of backends. */
     private static final int MOST_CONSTRAINTS = 1024;
-
-    /** A waiter on the path, and how many of its edges have been followed. */
-    private static final class Visit {
-        final List<Edge> edges;
-        int followed;
-
-        Visit(List<Edge> edges) {
-            this.edges = edges;
-        }
-    }
+    private static final long MOST_STEPS = 10_000_000;
 
     private final Locker start;
     private final List<Edge> constraints = new ArrayList<>();
     private final Map<SharedLock, List<Request>> trialQueues = new LinkedHashMap<>();
+    private final WaitGraph graph = new WaitGraph(trialQueues);
+    private final Map<Locker, List<Edge>> hardCycles = new HashMap<>();
+    private long waitersArranged;
 
     DeadlockSearch(Locker start) {
         this.start = start;
@@ -41,8 +38,12 @@ final class DeadlockSearch {
 
     /** Returns the cycle that makes the waiter a victim, or an empty list if {@link #newQueues} leaves none. */
     List<Edge> findDeadlock() {
-        List<Edge> cycle = cycleThrough(start);
-        return cycle.isEmpty() || breaks(cycle) ? List.of() : cycle;
+        List<Edge> cycle = graph.cycleThrough(start, false);
+        if (cycle.isEmpty()) {
+            return cycle;
+        }
+        List<Edge> hard = hardCycleThrough(start);
+        return hard.isEmpty() && !breaks(cycle) ? cycle : hard;
     }
 
     /** Returns the queues that must be put in a new order. */
@@ -51,12 +52,14 @@ final class DeadlockSearch {
     }
 
     private boolean breaks(List<Edge> cycle) {
-        for (int i = cycle.size() - 1; i >= 0 && constraints.size() < MOST_CONSTRAINTS; i--) {
-            if (!cycle.get(i).hard()) {
+        for (int i = cycle.size() - 1; i >= 0 && isWithinLimits(); i--) {
+            if (isWorthReversing(cycle.get(i))) {
                 constraints.add(cycle.get(i));
-                List<Edge> remaining = arrangeQueues() ? cycleToBreakNext() : null;
-                if (remaining != null && (remaining.isEmpty() || breaks(remaining))) {
-                    return true;
+                if (arrangeQueues()) {
+                    List<Edge> remaining = cycleToBreakNext();
+                    if (remaining.isEmpty() || breaks(remaining)) {
+                        return true;
+                    }
                 }
                 constraints.remove(constraints.size() - 1);
             }
@@ -64,110 +67,92 @@ final class DeadlockSearch {
         return false;
     }
 
-    /** Returns the last cycle found, an empty list if there is none, or null if any has only hard edges. */
-    private @Nullable List<Edge> cycleToBreakNext() {
-        List<Locker> suspects = new ArrayList<>();
-        for (Edge constraint : constraints) {
-            suspects.add(constraint.waiter().locker());
-            suspects.add(constraint.blocker().locker());
-        }
-        suspects.add(start);
-        List<Edge> last = List.of();
-        for (Locker suspect : suspects) {
-            List<Edge> cycle = cycleThrough(suspect);
-            if (!cycle.isEmpty()) {
-                if (!hasSoftEdge(cycle)) {
-                    return null;
-                }
-                last = cycle;
-            }
-        }
-        return last;
+    private boolean isWithinLimits() {
+        return constraints.size() < MOST_CONSTRAINTS && graph.steps() + waitersArranged < MOST_STEPS;
     }
 
-    private static boolean hasSoftEdge(List<Edge> cycle) {
-        for (Edge edge : cycle) {
-            if (!edge.hard()) {
-                return true;
-            }
-        }
-        return false;
+    /** No order takes a waiter off a hard cycle, so no arrangement that names such a waiter can be accepted. */
+    private boolean isWorthReversing(Edge edge) {
+        return !edge.hard()
+                && hardCycleThrough(edge.waiter().locker()).isEmpty()
+                && hardCycleThrough(edge.blocker().locker()).isEmpty();
     }
 
-    /** Searches depth first, on a stack of its own since a path may be as long as there are backends. */
-    private List<Edge> cycleThrough(Locker origin) {
-        Set<Locker> visited = new HashSet<>();
-        List<Visit> path = new ArrayList<>();
-        path.add(new Visit(edgesFrom(origin)));
-        while (!path.isEmpty()) {
-            Visit last = path.get(path.size() - 1);
-            if (last.followed == last.edges.size()) {
-                path.remove(path.size() - 1);
-                continue;
-            }
-            Locker blocker = last.edges.get(last.followed++).blocker().locker();
-            if (blocker == origin) {
-                List<Edge> cycle = new ArrayList<>();
-                for (Visit visit : path) {
-                    cycle.add(visit.edges.get(visit.followed - 1));
-                }
-                return cycle;
-            }
-            if (blocker.waiting != null && visited.add(blocker)) {
-                path.add(new Visit(edgesFrom(blocker)));
-            }
-        }
-        return List.of();
+    private List<Edge> hardCycleThrough(Locker waiter) {
+        return hardCycles.computeIfAbsent(waiter, origin -> graph.cycleThrough(origin, true));
     }
 
-    private List<Edge> edgesFrom(Locker locker) {
-        Request request = Objects.requireNonNull(locker.waiting);
-        SharedLock lock = request.hold.lock();
-        List<Request> trial = trialQueues.isEmpty() ? null : trialQueues.get(lock);
-        List<Request> order = trial != null ? trial : lock.queue();
-        return lock.edgesFrom(request.hold, request.mode, order, order.indexOf(request));
+    /** PostgreSQL searches from every suspect and keeps the last cycle. Going backwards, that is the first. */
+    private List<Edge> cycleToBreakNext() {
+        Set<Locker> searched = new HashSet<>();
+        List<Edge> cycle = cycleThroughUnless(searched, start);
+        for (int i = constraints.size() - 1; i >= 0 && cycle.isEmpty(); i--) {
+            cycle = cycleThroughUnless(searched, constraints.get(i).blocker().locker());
+            if (cycle.isEmpty()) {
+                cycle = cycleThroughUnless(searched, constraints.get(i).waiter().locker());
+            }
+        }
+        return cycle;
+    }
+
+    private List<Edge> cycleThroughUnless(Set<Locker> searched, Locker suspect) {
+        return searched.add(suspect) ? graph.cycleThrough(suspect, false) : List.of();
     }
 
     /** Builds a trial queue for each lock that has a constraint, and returns false if they contradict each other. */
     private boolean arrangeQueues() {
-        trialQueues.clear();
+        Map<SharedLock, List<Edge>> byLock = new LinkedHashMap<>();
         for (Edge constraint : constraints) {
-            SharedLock lock = constraint.waiter().lock();
-            if (!trialQueues.containsKey(lock)) {
-                List<Request> order = new ArrayList<>(lock.queue());
-                if (!arrange(order)) {
-                    return false;
-                }
-                trialQueues.put(lock, order);
-            }
+            byLock.computeIfAbsent(constraint.waiter().lock(), lock -> new ArrayList<>())
+                    .add(constraint);
         }
-        return true;
-    }
-
-    /** Fills each place, from the back, with the rearmost waiter that need not precede any that is still unplaced. */
-    private boolean arrange(List<Request> order) {
-        Set<Hold> placed = new HashSet<>();
-        for (int place = order.size() - 1; place >= 0; place--) {
-            int candidate = place;
-            while (candidate >= 0 && mustPrecedeSomeone(order.get(candidate).hold, placed)) {
-                candidate--;
-            }
-            if (candidate < 0) {
+        trialQueues.clear();
+        for (Map.Entry<SharedLock, List<Edge>> ofLock : byLock.entrySet()) {
+            List<Request> queue = ofLock.getKey().queue();
+            List<Request> order = arrange(queue, ofLock.getValue());
+            waitersArranged += queue.size() + ofLock.getValue().size();
+            if (order.size() < queue.size()) {
                 return false;
             }
-            Request chosen = order.remove(candidate);
-            order.add(place, chosen);
-            placed.add(chosen.hold);
+            trialQueues.put(ofLock.getKey(), order);
         }
         return true;
     }
 
-    private boolean mustPrecedeSomeone(Hold waiter, Set<Hold> placed) {
+    /**
+     * Fills each place, from the back, with the rearmost waiter that need not precede any that is still unplaced. If
+     * there is none, the result is short.
+     */
+    private static List<Request> arrange(List<Request> queue, List<Edge> constraints) {
+        for (int place = 0; place < queue.size(); place++) {
+            queue.get(place).placeInSearch = place;
+        }
+        int[] unplacedToPrecede = new int[queue.size()];
+        Map<Hold, List<Integer>> mustComeBefore = new HashMap<>();
         for (Edge constraint : constraints) {
-            if (constraint.waiter() == waiter && !placed.contains(constraint.blocker())) {
-                return true;
+            int place = Objects.requireNonNull(constraint.waiter().locker().waiting).placeInSearch;
+            unplacedToPrecede[place]++;
+            mustComeBefore
+                    .computeIfAbsent(constraint.blocker(), blocker -> new ArrayList<>())
+                    .add(place);
+        }
+        PriorityQueue<Integer> ready = new PriorityQueue<>(Collections.reverseOrder());
+        for (int place = queue.size() - 1; place >= 0; place--) {
+            if (unplacedToPrecede[place] == 0) {
+                ready.add(place);
             }
         }
-        return false;
+        List<Request> order = new ArrayList<>();
+        while (!ready.isEmpty()) {
+            Request chosen = queue.get(ready.remove());
+            order.add(chosen);
+            for (int place : mustComeBefore.getOrDefault(chosen.hold, List.of())) {
+                if (--unplacedToPrecede[place] == 0) {
+                    ready.add(place);
+                }
+            }
+        }
+        Collections.reverse(order);
+        return order;
     }
 }

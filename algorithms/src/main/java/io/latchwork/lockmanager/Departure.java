@@ -1,6 +1,6 @@
 package io.latchwork.lockmanager;
 
-/** The subject of a lock that stands for one backend's hold on a key, and is released when that hold goes. */
+/** The subject of a lock that stands for the modes that one backend held on a key at some moment. */
 final class Departure {
     final Object key;
 

@@ -19,9 +19,9 @@ final class Hold extends Chains.Member<Hold> {
     @Nullable
     Hold newer;
 
-    /** A lock that is held for as long as this hold exists, if anyone has asked to be told when it goes. */
+    /** By the mode asked about, copies of this hold that lose its modes with it and do not gain its new ones. */
     @Nullable
-    Hold departure;
+    Hold @Nullable [] departures;
 
     void open(Locker newLocker, Object lockersKey, SharedLock newLock) {
         locker = newLocker;
@@ -34,7 +34,7 @@ final class Hold extends Chains.Member<Hold> {
         locker = null;
         key = null;
         lock = null;
-        departure = null;
+        departures = null;
     }
 
     boolean isFor(Locker someone, Object theirKey) {

@@ -12,8 +12,10 @@ import io.latchwork.lwlock.LWLock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -108,14 +110,17 @@ public final class LockManager<K> {
         }
     }
 
+    private record InSlot(Locker locker, Object key, int modes) {}
+
     final LockTable table;
     final FastPathLocks<Locker> fastPath;
     final LazyVxidLocks<Locker> vxids;
     final Parker clock;
 
-    // Its monitor guards the numbers. Freed ones are reused first, so that a strong lock has few to visit.
-    private final int[] freedNumbers;
-    private int freed;
+    // Its monitor guards the numbers. The lowest free one is used, so that a strong lock has few backends to visit, and
+    // visits them in the order in which they connected whatever came and went before.
+    private final boolean[] numberInUse;
+    private int lowestMaybeFree;
     private int numbersEverUsed;
 
     private LockManager(Builder<K> settings) {
@@ -123,7 +128,7 @@ public final class LockManager<K> {
         fastPath = new FastPathLocks<>(table, settings.maxBackends, settings.fastPathSlots, settings.strongCounters);
         vxids = new LazyVxidLocks<>(table, settings.maxBackends);
         clock = settings.parker;
-        freedNumbers = new int[settings.maxBackends];
+        numberInUse = new boolean[settings.maxBackends];
     }
 
     /** Returns a builder with the defaults. */
@@ -138,25 +143,25 @@ public final class LockManager<K> {
      */
     public Backend<K> connect(String name) {
         Objects.requireNonNull(name, "name");
-        synchronized (freedNumbers) {
-            if (freed == 0 && numbersEverUsed == freedNumbers.length) {
-                throw new IllegalStateException("cannot connect " + name + ": the limit of " + freedNumbers.length
+        synchronized (numberInUse) {
+            while (lowestMaybeFree < numberInUse.length && numberInUse[lowestMaybeFree]) {
+                lowestMaybeFree++;
+            }
+            int number = lowestMaybeFree;
+            if (number == numberInUse.length) {
+                throw new IllegalStateException("cannot connect " + name + ": the limit of " + numberInUse.length
                         + " backends is reached; close one or raise maxBackends");
             }
-            int number = freed > 0 ? freedNumbers[freed - 1] : numbersEverUsed;
             Backend<K> backend = new Backend<>(this, new Locker(name, number));
-            if (freed > 0) {
-                freed--;
-            } else {
-                numbersEverUsed++;
-            }
+            numberInUse[number] = true;
+            numbersEverUsed = Math.max(numbersEverUsed, number + 1);
             return backend;
         }
     }
 
     /** Returns how many backends may be connected at once. */
     public int maxBackends() {
-        return freedNumbers.length;
+        return numberInUse.length;
     }
 
     /**
@@ -166,9 +171,17 @@ public final class LockManager<K> {
      */
     public List<LockStatus<K>> status() {
         List<LockStatus<K>> rows = new ArrayList<>();
+        List<InSlot> inSlots = new ArrayList<>();
         table.freezeAndList(
-                () -> fastPath.list((locker, key, modes) -> addHeld(rows, locker, usersKey(key), modes, true)),
+                () -> fastPath.list((locker, key, modes) -> inSlots.add(new InSlot(locker, key, modes))),
                 lock -> addRows(rows, lock, key -> key instanceof OwnKey ? null : usersKey(key)));
+        // A key that is released and taken again during the listing can be met in two slots.
+        Set<List<Object>> met = new HashSet<>();
+        for (InSlot held : inSlots) {
+            if (met.add(List.of(held.locker(), held.key()))) {
+                addHeld(rows, held.locker(), usersKey(held.key()), held.modes(), true);
+            }
+        }
         return Collections.unmodifiableList(rows);
     }
 
@@ -178,7 +191,7 @@ public final class LockManager<K> {
      */
     public List<LockStatus<Vxid>> vxidStatus() {
         int backends;
-        synchronized (freedNumbers) {
+        synchronized (numberInUse) {
             backends = numbersEverUsed;
         }
         List<LockStatus<Vxid>> rows = new ArrayList<>();
@@ -193,8 +206,9 @@ public final class LockManager<K> {
     }
 
     void free(int number) {
-        synchronized (freedNumbers) {
-            freedNumbers[freed++] = number;
+        synchronized (numberInUse) {
+            numberInUse[number] = false;
+            lowestMaybeFree = Math.min(lowestMaybeFree, number);
         }
     }
 

@@ -227,10 +227,8 @@ final class LockTable implements SharedTable<Locker> {
     }
 
     private static void noteWhoIsInTheWay(Hold hold, LockMode mode, int place) {
-        List<LockWait> inTheWay = hold.locker().inTheWay;
-        if (inTheWay != null) {
-            SharedLock lock = hold.lock();
-            inTheWay.addAll(Edge.describe(lock.edgesFrom(hold, mode, lock.queue(), place)));
+        if (hold.locker().inTheWay != null) {
+            hold.locker().inTheWay = Edge.describe(hold.lock().edgesFrom(hold, mode, place));
         }
     }
 

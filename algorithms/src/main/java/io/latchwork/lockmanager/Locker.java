@@ -13,7 +13,7 @@ final class Locker {
     @Nullable
     Request waiting;
 
-    /** While it is not null, a request that is refused or times out adds who was in its way. The owner's alone. */
+    /** Unless it is null, a request that is refused or times out puts here who was in its way. The owner's alone. */
     @Nullable
     List<LockWait> inTheWay;
 

@@ -80,20 +80,33 @@ final class Partition {
         return hold;
     }
 
-    /** Returns the key of a lock that can be had once this hold has gone. It has the hash of the hold's own key. */
-    Object departureOf(Hold hold) {
-        Hold departure = hold.departure;
+    /** Returns a key on which the mode can be had once this hold's present modes allow it. It has the same hash. */
+    Object departureOf(Hold hold, LockMode mode) {
+        if (hold.departures == null) {
+            hold.departures = new Hold[Modes.COUNT];
+        }
+        Hold departure = hold.departures[Modes.index(mode)];
         if (departure == null) {
             departure = holdFor(hold.locker(), new OwnKey(new Departure(hold.key())), hold.lock().hash);
-            departure.lock().grant(departure, Modes.of(LockMode.ACCESS_EXCLUSIVE));
-            hold.departure = departure;
+            hold.departures[Modes.index(mode)] = departure;
         }
+        departure.lock().grant(departure, hold.modes & ~departure.modes);
         return departure.key();
     }
 
     void release(Hold hold, int modes) {
         hold.lock().revoke(hold, modes);
         grantWaiters(hold.lock());
+        @Nullable Hold[] departures = hold.departures;
+        for (int i = 0; departures != null && i < departures.length; i++) {
+            Hold departure = departures[i];
+            if (departure != null) {
+                if ((departure.modes & ~modes) == 0) {
+                    departures[i] = null;
+                }
+                release(departure, departure.modes & modes);
+            }
+        }
         dropIfUnused(hold);
     }
 
@@ -113,15 +126,11 @@ final class Partition {
             return;
         }
         SharedLock lock = hold.lock();
-        Hold departure = hold.departure;
         lock.detach(hold);
         hold.close();
         holds.remove(hold);
         if (lock.oldest() == null) {
             locks.remove(lock);
-        }
-        if (departure != null) {
-            release(departure, departure.modes);
         }
         holds.trim();
         locks.trim();

@@ -29,7 +29,7 @@ final class PresentHolders {
         }
         manager.table.forEachConflict(waiter, key, hash, mode, (partition, hold) -> {
             Vxid vxid = manager.vxids.running(hold.locker().number);
-            finishes.add(vxid != null ? vxid : partition.departureOf(hold));
+            finishes.add(vxid != null ? vxid : partition.departureOf(hold, mode));
         });
     }
 

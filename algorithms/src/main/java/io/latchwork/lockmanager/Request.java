@@ -18,6 +18,9 @@ final class Request extends Waiter<Request> {
 
     boolean granted;
 
+    /** Its place in the order that a deadlock check is looking at. */
+    int placeInSearch;
+
     Request(Partition partition, Hold hold, LockMode mode) {
         this.partition = partition;
         this.hold = hold;

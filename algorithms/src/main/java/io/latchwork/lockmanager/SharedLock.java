@@ -156,8 +156,8 @@ final class SharedLock extends Chains.Member<SharedLock> {
         return toWake;
     }
 
-    /** Returns who is in the way of a request that has these ahead of it: holders, oldest first, then the queue. */
-    List<Edge> edgesFrom(Hold hold, LockMode mode, List<Request> order, int place) {
+    /** Returns who is in the way of a request at this place: holders, oldest first, then the queue. */
+    List<Edge> edgesFrom(Hold hold, LockMode mode, int place) {
         List<Edge> edges = new ArrayList<>();
         for (Hold other = oldest; other != null; other = other.newer) {
             if (other != hold && Modes.conflict(mode, other.modes)) {
@@ -165,7 +165,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
             }
         }
         for (int ahead = 0; ahead < place; ahead++) {
-            Request other = order.get(ahead);
+            Request other = queue().get(ahead);
             if (Modes.conflict(mode, Modes.of(other.mode)) && !Modes.conflict(mode, other.hold.modes)) {
                 edges.add(new Edge(hold, mode, other.hold, false));
             }

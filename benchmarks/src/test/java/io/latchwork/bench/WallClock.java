@@ -16,7 +16,27 @@ import org.openjdk.jmh.results.ScalarResult;
 public final class WallClock implements InternalProfiler {
     static final String LABEL = "wallClock";
 
-    private long start;
+    // A fork runs one iteration at a time.
+    private static long start;
+    private static boolean postponed;
+
+    /** The first call in an iteration moves its start to this long from now. Returns the start. */
+    static synchronized long postponeStart(long nanos) {
+        if (!postponed) {
+            postponed = true;
+            start = System.nanoTime() + nanos;
+        }
+        return start;
+    }
+
+    private static synchronized void restart() {
+        postponed = false;
+        start = System.nanoTime();
+    }
+
+    private static synchronized long elapsed() {
+        return System.nanoTime() - start;
+    }
 
     @Override
     public String getDescription() {
@@ -25,13 +45,13 @@ public final class WallClock implements InternalProfiler {
 
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-        start = System.nanoTime();
+        restart();
     }
 
     @Override
     public List<ScalarResult> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        double perSecond = result.getMetadata().getAllOps() * 1e9 / (System.nanoTime() - start);
+        double perSecond = result.getMetadata().getAllOps() * 1e9 / elapsed();
         return List.of(new ScalarResult(LABEL, perSecond, "ops/s", AggregationPolicy.AVG));
     }
 }

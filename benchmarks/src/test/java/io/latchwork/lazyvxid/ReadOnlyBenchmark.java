@@ -2,6 +2,7 @@ package io.latchwork.lazyvxid;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
+import io.latchwork.bench.StartingLine;
 import io.latchwork.bench.Warm;
 import io.latchwork.lockmanager.Backend;
 import io.latchwork.lockmanager.LockManager;
@@ -53,14 +54,14 @@ public class ReadOnlyBenchmark {
         Warm.up(() -> {
             Client client = new Client();
             client.connect(this);
-            return () -> transactions(client);
+            return () -> transactions(client, null);
         });
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-    public void transactions(Client client) throws DeadlockException, InterruptedException {
+    public void transactions(Client client, StartingLine line) throws DeadlockException, InterruptedException {
         Backend<Long> backend = client.backend;
         long firstId = client.nextId;
         client.nextId += BATCH;

@@ -1,6 +1,7 @@
 package io.latchwork.lockmanager;
 
 import io.latchwork.LockMode;
+import io.latchwork.bench.StartingLine;
 import io.latchwork.bench.Warm;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
@@ -61,14 +62,14 @@ public class HotKeyBenchmark {
         Warm.up(() -> {
             Client client = new Client();
             client.connect(this);
-            return () -> lockAndRelease(client);
+            return () -> lockAndRelease(client, null);
         });
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-    public void lockAndRelease(Client client) throws Exception {
+    public void lockAndRelease(Client client, StartingLine line) throws Exception {
         for (int i = 0; i < BATCH; i++) {
             client.lockAndRelease.run();
         }

@@ -1,5 +1,6 @@
 package io.latchwork.lwlock;
 
+import io.latchwork.bench.StartingLine;
 import io.latchwork.bench.Warm;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
@@ -46,13 +47,13 @@ public class ContendedBenchmark {
     @Setup
     public void setUp() throws InterruptedException, ExecutionException {
         section = newSection();
-        Warm.up(() -> this::lockAndWork);
+        Warm.up(() -> () -> lockAndWork(null));
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-    public void lockAndWork() {
+    public void lockAndWork(StartingLine line) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         for (int i = 0; i < BATCH; i++) {
             section.run(random.nextInt(100) < writePercent);
