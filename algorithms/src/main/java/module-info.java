@@ -1,4 +1,4 @@
-/** PostgreSQL's concurrency algorithms, each usable alone. Needs nothing but the JDK at run time. */
+/** PostgreSQL's concurrency algorithms. Needs nothing but the JDK at run time. */
 module io.latchwork {
     requires static org.jspecify;
 

@@ -130,6 +130,7 @@ class AllocationTest {
             backend.unlock("t", LockMode.ROW_EXCLUSIVE);
             assertTrue(backend.tryLock("t", LockMode.SHARE_UPDATE_EXCLUSIVE));
             assertTrue(backend.tryLock("u", LockMode.ACCESS_EXCLUSIVE, SECOND));
+            backend.lock("u", LockMode.SHARE, SECOND);
             backend.unlockAll();
         }));
     }

@@ -43,9 +43,10 @@ final class HeldLocks {
 
     /** Calls the user's {@code equals}. */
     int find(Object key, int hash) {
-        int row = get(bucketOf(hash), BUCKET);
+        boolean hashed = isHashed();
+        int row = hashed ? get(bucketOf(hash), BUCKET) : last();
         while (row != NO_ROW && !(hash(row) == hash && Objects.equals(key, key(row)))) {
-            row = get(row, NEXT);
+            row = hashed ? get(row, NEXT) : row - 1;
         }
         return row;
     }
@@ -132,13 +133,24 @@ final class HeldLocks {
         link(to);
     }
 
+    /** Searching a few rows one by one is faster than keeping their links. */
+    private boolean isHashed() {
+        return capacity > FEWEST_ROWS;
+    }
+
     private void link(int row) {
+        if (!isHashed()) {
+            return;
+        }
         int bucket = bucketOf(hash(row));
         set(row, NEXT, get(bucket, BUCKET));
         set(bucket, BUCKET, row);
     }
 
     private void unlink(int row) {
+        if (!isHashed()) {
+            return;
+        }
         int before = bucketOf(hash(row));
         int column = BUCKET;
         while (get(before, column) != row) {

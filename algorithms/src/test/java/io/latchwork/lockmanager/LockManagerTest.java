@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.DeadlockException;
+import io.latchwork.LockMode;
 import io.latchwork.LockWait;
 import io.latchwork.lazyvxid.Vxid;
 import io.latchwork.testing.Background;
@@ -21,6 +22,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -73,6 +76,47 @@ class LockManagerTest {
         });
         assertEquals(1, victims.size());
         assertEquals(size, victims.get(0).cycle().size());
+    }
+
+    /** An unbounded search for a better order never ends on some of these graphs, and the table stays locked. */
+    @Test
+    void aCrowdFullOfCyclesGetsThrough() throws Exception {
+        LockManager<Integer> crowded = LockManager.<Integer>builder()
+                .deadlockTimeout(Duration.ofMillis(100))
+                .build();
+        int size = 120;
+        CyclicBarrier together = new CyclicBarrier(size);
+        Background.together(Thread::new, size, number -> {
+            SplittableRandom random = new SplittableRandom(number);
+            try (Backend<Integer> backend = crowded.connect("b" + number)) {
+                backend.lock(random.nextInt(12), ACCESS_SHARE);
+                together.await();
+                for (int i = 0; i < 3; i++) {
+                    backend.lock(random.nextInt(12), random.nextInt(5) == 0 ? ACCESS_EXCLUSIVE : ACCESS_SHARE);
+                    Thread.sleep(1);
+                }
+            } catch (DeadlockException e) {
+                assertEquals("b" + number, e.cycle().get(e.cycle().size() - 1).blocker());
+            }
+        });
+        assertEquals(List.of(), crowded.status());
+    }
+
+    @Test
+    void aListingHasNoRowTwiceThoughKeysChangeSlots() throws Exception {
+        Background<?> churn = Background.run(() -> {
+            // The keys have one hash code, so the first to be locked gets the first slot.
+            for (int i = 0; i < 300_000; i++) {
+                ann.lock(i % 2 == 0 ? "Aa" : "BB", ACCESS_SHARE);
+                ann.lock(i % 2 == 0 ? "BB" : "Aa", ACCESS_SHARE);
+                ann.unlockAll();
+            }
+        });
+        do {
+            List<LockStatus<String>> rows = locks.status();
+            assertEquals(rows.stream().distinct().toList(), rows);
+        } while (!churn.isDone());
+        churn.result();
     }
 
     @Test
@@ -167,7 +211,8 @@ class LockManagerTest {
         Background<?> waiter = waiting(() -> cy.awaitConflicting("t", SHARE));
         assertTrue(later.tryLock("t", ROW_EXCLUSIVE));
         ann.unlockAll();
-        bob.unlockAll();
+        bob.lock("t", LockMode.SHARE_UPDATE_EXCLUSIVE); // in conflict too, but taken later
+        bob.unlock("t", ROW_EXCLUSIVE);
         assertFalse(waiter.asleep().isDone(), "ann's transaction still runs");
         ann.end();
         waiter.result();

@@ -22,11 +22,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
 /** Compares the lock manager with what PostgreSQL does. */
@@ -36,10 +38,29 @@ class PostgresCheck {
 
     @Test
     void replaysTheRecording() throws IOException {
+        replay(recording());
+    }
+
+    @Test
+    void replaysTheCrowdedRecording() throws IOException {
+        try (InputStream in =
+                new GZIPInputStream(PostgresCheck.class.getResourceAsStream("postgres-locks-crowded.txt.gz"))) {
+            replay(new String(in.readAllBytes(), UTF_8));
+        }
+    }
+
+    private static void replay(String recording) {
+        List<String> lines = recording.lines().map(String::strip).toList();
+        List<String> names = lines.stream()
+                .map(STEP::matcher)
+                .filter(Matcher::matches)
+                .map(step -> step.group(1))
+                .distinct()
+                .sorted(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
+                .toList();
         int steps = 0;
-        Script script = new Script();
+        Script script = new Script(names);
         try {
-            List<String> lines = recording().lines().map(String::strip).toList();
             for (int line = 0; line < lines.size(); line++) {
                 String text = lines.get(line);
                 Matcher step = STEP.matcher(text);
@@ -51,7 +72,7 @@ class PostgresCheck {
                     steps++;
                 } else if (text.startsWith("scenario")) {
                     script.close();
-                    script = new Script();
+                    script = new Script(names);
                 } else if (!text.isEmpty() && !text.startsWith("#")) {
                     throw new IncompleteCheck("line " + (line + 1) + " of the recording is not a step: " + text, null);
                 }
@@ -76,7 +97,7 @@ class PostgresCheck {
                 PostgresCheck::aWaitForALockTimesOut,
                 PostgresCheck::aWaitForATransactionTimesOut);
         for (Consumer<Script> scenario : scenarios) {
-            try (Script script = new Script()) {
+            try (Script script = new Script(List.of())) {
                 scenario.accept(script);
             }
         }

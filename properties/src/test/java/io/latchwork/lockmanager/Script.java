@@ -26,6 +26,12 @@ final class Script implements AutoCloseable {
     /** What the last call that ended returned or threw. */
     Object lastResult;
 
+    /** Connects these in order, after others have come and gone, which must make no difference. */
+    Script(List<String> names) {
+        names.stream().map(manager::connect).toList().forEach(Backend::close);
+        names.forEach(this::backend);
+    }
+
     Backend<String> backend(String name) {
         assertFalse(waiters.containsKey(name), name + " is waiting");
         return backends.computeIfAbsent(name, manager::connect);
