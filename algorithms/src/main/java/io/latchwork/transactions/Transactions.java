@@ -335,7 +335,7 @@ public final class Transactions<K> {
         public void commit(CommitRecord record) throws CommitFailedException {
             Objects.requireNonNull(record, "record");
             open();
-            ended = true;
+            markEnded();
             client.commit(record);
         }
 
@@ -347,9 +347,14 @@ public final class Transactions<K> {
         @Override
         public void close() throws IOException {
             if (!ended && !client.closed) {
-                ended = true;
+                markEnded();
                 client.abort();
             }
+        }
+
+        private void markEnded() {
+            // Asking throws, before anything has changed, if the client's own thread is in the middle of a wait.
+            ended = client.backend.vxid().isPresent();
         }
 
         private Client<K> open() {

@@ -164,6 +164,22 @@ class TransactionsTest {
     }
 
     @Test
+    void anotherThreadCannotEndATransactionThatWaits() throws Exception {
+        Transaction<String> holder = begin();
+        Transaction<String> waiting = begin();
+        long xid = waiting.xid();
+        holder.lock("t", ACCESS_EXCLUSIVE);
+        Background<?> owner =
+                Background.run(() -> waiting.lock("t", ACCESS_EXCLUSIVE)).asleep();
+        assertRefused(IllegalStateException.class, "one call at a time", waiting::close);
+        assertRefused(IllegalStateException.class, "one call at a time", () -> waiting.commit(x -> x));
+        holder.close();
+        owner.result();
+        waiting.commit(x -> x);
+        assertEquals(COMMITTED, system.status(xid));
+    }
+
+    @Test
     void misuseIsNamedAndChangesNothing() throws Exception {
         Client<String> client = system.connect("careless");
         Transaction<String> old = client.begin();
