@@ -221,9 +221,9 @@ bool noted;
 
 INVARIANT FinalStays, TreeIsAtomic;
 
-inline set(x, next, label) {
+inline set(x, next) {
     if
-    :: d_step { STEP(label); REQUIRE(FinalStays, !IS_FINAL(x) || status[x] == next); status[x] = next }
+    :: d_step { REQUIRE(FinalStays, !IS_FINAL(x) || status[x] == next); status[x] = next }
     :: STEP("meets an I/O error"); goto attempt
     fi
 }
@@ -238,13 +238,13 @@ attempt:
     if
     :: outcome == COMMITTED ->
         STEP("T1 notes the tree"); noted = true;
-        WHEN(!IS_FINAL(1), set(1, SUB_COMMITTED, "T2 marks a subxid"));
-        WHEN(!IS_FINAL(2), set(2, SUB_COMMITTED, "T2 marks a subxid"))
+        WHEN(!IS_FINAL(1), STEP("T2 marks a subxid"); set(1, SUB_COMMITTED));
+        WHEN(!IS_FINAL(2), STEP("T2 marks a subxid"); set(2, SUB_COMMITTED))
     :: else
     fi;
-    set(0, outcome, "T3 sets the top xid");
-    set(1, outcome, "T4 sets a subxid");
-    set(2, outcome, "T4 sets a subxid");
+    STEP("T3 sets the top xid"); set(0, outcome);
+    STEP("T4 sets a subxid"); set(1, outcome);
+    STEP("T4 sets a subxid"); set(2, outcome);
     STEP("T5 drops the note"); noted = false;
     goto finished;
 

@@ -64,8 +64,10 @@ public class TransactionBenchmark {
     @Benchmark
     public long readLock() {
         tableLock.readLock().lock();
-        long version = appended.get();
-        tableLock.readLock().unlock();
-        return version;
+        try {
+            return appended.get();
+        } finally {
+            tableLock.readLock().unlock();
+        }
     }
 }

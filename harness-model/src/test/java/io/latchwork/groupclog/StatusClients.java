@@ -29,7 +29,7 @@ public final class StatusClients extends Clients {
 
         @Override
         public long lastPage() {
-            return pages.length - 1;
+            return pages.length - 1L;
         }
 
         @Override

@@ -55,7 +55,7 @@ final class StatusHistory {
         fault = Fault.choose(step);
         callsUntilFault = random.nextInt(3) == 0 ? random.nextInt(12) : -1;
         switch (step % 16) {
-            case 0, 1, 2, 3, 4 -> set(List.of(xid), XidStatus.values()[random.nextInt(4)]);
+            case 0, 1, 2, 3, 4 -> set(List.of(xid), XidStatus.ofBits(random.nextInt(4)));
             case 5, 6, 7, 8 ->
                 set(
                         List.of(xid, xid + 5 + random.nextInt(5), xid + 1 + random.nextInt(4)),

@@ -3,6 +3,7 @@ package io.latchwork.procarray;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.NullMarked;
 
@@ -73,7 +74,7 @@ public final class ProcArraySpec {
         return xid;
     }
 
-    private TreeSet<Long> xidsOf(int member) {
+    private SortedSet<Long> xidsOf(int member) {
         return running.computeIfAbsent(member, key -> new TreeSet<>());
     }
 }
