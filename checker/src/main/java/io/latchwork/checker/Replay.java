@@ -1,7 +1,6 @@
 package io.latchwork.checker;
 
 import io.latchwork.checker.report.ReplayFile;
-import io.latchwork.checker.report.ReplayFile.Key;
 import io.latchwork.checker.schedule.Ending;
 import io.latchwork.checker.schedule.Move;
 import io.latchwork.checker.schedule.Request.Fluke;
@@ -27,15 +26,15 @@ final class Replay {
     static ReplayFile record(Plan plan, LoadedScenario scenario, List<Move> schedule, CounterExample story) {
         Map<String, Long> classes = scenario.loader.checksums();
         return new ReplayFile()
-                .add(Key.SCENARIO, List.of(plan.scenario))
-                .add(Key.ARGUMENT, plan.arguments)
-                .add(Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
-                .add(Key.ALLOWED_RACE, plan.allowedRaces)
-                .add(Key.ALLOWED_RACE, scenario.setup.intendedJdkRaces())
-                .add(Key.FLUKES, plan.flukes.entrySet())
-                .add(Key.SHARING_INITIALIZER, scenario.setup.sharingInitializers())
-                .add(Key.CLASS, classes.entrySet())
-                .add(Key.FAILURE, List.of(story.kind()))
+                .add(ReplayFile.Key.SCENARIO, List.of(plan.scenario))
+                .add(ReplayFile.Key.ARGUMENT, plan.arguments)
+                .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
+                .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
+                .add(ReplayFile.Key.ALLOWED_RACE, scenario.setup.intendedJdkRaces())
+                .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
+                .add(ReplayFile.Key.SHARING_INITIALIZER, scenario.setup.sharingInitializers())
+                .add(ReplayFile.Key.CLASS, classes.entrySet())
+                .add(ReplayFile.Key.FAILURE, List.of(story.kind()))
                 .addMoves(schedule);
     }
 
@@ -45,7 +44,7 @@ final class Replay {
             if (classFiles != null) {
                 return run(saved, classFiles);
             }
-            try (URLClassLoader recorded = new URLClassLoader(urls(saved.all(Key.CLASS_PATH)), null)) {
+            try (URLClassLoader recorded = new URLClassLoader(urls(saved.all(ReplayFile.Key.CLASS_PATH)), null)) {
                 return run(saved, recorded);
             }
         } catch (IllegalArgumentException | IOException e) {
@@ -54,17 +53,17 @@ final class Replay {
     }
 
     private static Result run(ReplayFile saved, ClassLoader classFiles) {
-        Plan plan = new Plan(classFiles, saved.only(Key.SCENARIO));
-        plan.arguments = saved.all(Key.ARGUMENT);
-        plan.allowedRaces.addAll(saved.all(Key.ALLOWED_RACE));
+        Plan plan = new Plan(classFiles, saved.only(ReplayFile.Key.SCENARIO));
+        plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);
+        plan.allowedRaces.addAll(saved.all(ReplayFile.Key.ALLOWED_RACE));
         for (Fluke fluke : Fluke.values()) {
-            saved.all(Key.FLUKES).stream()
+            saved.all(ReplayFile.Key.FLUKES).stream()
                     .filter(line -> line.startsWith(fluke + "="))
                     .forEach(line -> plan.flukes.put(fluke, Integer.valueOf(line.substring(line.indexOf('=') + 1))));
         }
         Tally tally = new Tally();
         LoadedScenario scenario = new LoadedScenario(plan);
-        scenario.setup.sharingInitializers().addAll(saved.all(Key.SHARING_INITIALIZER));
+        scenario.setup.sharingInitializers().addAll(saved.all(ReplayFile.Key.SHARING_INITIALIZER));
         LoadedScenario.Rerun rerun;
         try {
             rerun = scenario.rerun(saved.moves(), true, ChronoUnit.FOREVER.getDuration());
@@ -78,7 +77,7 @@ final class Replay {
                     plan, tally, Verdict.INCOMPLETE, DIVERGED + describe(rerun.ending()) + changes, null, null);
         }
         tally.failed();
-        boolean same = story.kind().name().equals(saved.only(Key.FAILURE));
+        boolean same = story.kind().name().equals(saved.only(ReplayFile.Key.FAILURE));
         String reason = (same ? "" : DIVERGED + "it now fails in another way: ") + story.summary() + changes;
         return new Result(plan, tally, Verdict.FAILED, reason, story, null);
     }
@@ -91,7 +90,7 @@ final class Replay {
     }
 
     private static String changedClasses(ReplayFile saved, LoadedScenario scenario) {
-        List<String> then = saved.all(Key.CLASS);
+        List<String> then = saved.all(ReplayFile.Key.CLASS);
         List<String> changed = scenario.loader.checksums().entrySet().stream()
                 .filter(now -> !then.contains(now.toString()))
                 .map(Map.Entry::getKey)

@@ -16,7 +16,7 @@ public final class HandleTable {
     }
 
     private final Map<List<?>, VarHandle> made = new HashMap<>();
-    private final Map<VarHandle, Object> targets = new IdentityHashMap<>();
+    private final IdentityHashMap<VarHandle, Object> targets = new IdentityHashMap<>();
     private final Program program;
 
     public HandleTable(Program program) {

@@ -19,7 +19,7 @@ final class Labels {
     /** Numbers from here on are more likely to be bits than counts. */
     private static final long HEX_FROM = 1 << 16;
 
-    private final Map<Object, String> labels = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> labels = new IdentityHashMap<>();
     private final Map<String, Integer> counts = new HashMap<>();
 
     String of(Cell cell) {

@@ -36,7 +36,7 @@ public final class Heap {
         }
         Strand strand = Strand.current();
         Shadow shadow = strand.execution.heap.of(object);
-        if (shadow.origin == Origin.UNKNOWN) {
+        if (shadow.origin.equals(Origin.UNKNOWN)) {
             shadow.origin = new Origin(null, 0, null, strand.nextIdentity());
         }
         return (int) (shadow.origin.identity() >>> 33);

@@ -147,7 +147,8 @@ public final class Hooks {
         }
     }
 
-    public static void unsupported(String what) {
+    @SuppressWarnings("DoNotCallSuggester") // only rewritten code calls it
+public static void unsupported(String what) {
         throw Strand.current().unsupported(what);
     }
 

@@ -30,7 +30,7 @@ public final class Iteration {
      * saw or came between. Later events can make this false, and the thread must then go on.
      */
     public boolean isErasable() {
-        Map<Cell, Change> changes = new IdentityHashMap<>(4);
+        IdentityHashMap<Cell, Change> changes = new IdentityHashMap<>(4);
         for (Entry entry : entries) {
             if (!entry.write()) {
                 continue;
@@ -87,7 +87,7 @@ public final class Iteration {
 
     /** Whether the thread itself undid all that it changed, whatever others saw or did meanwhile. */
     boolean undoesItsChanges() {
-        Map<Cell, List<Entry>> byCell = new IdentityHashMap<>(4);
+        IdentityHashMap<Cell, List<Entry>> byCell = new IdentityHashMap<>(4);
         for (Entry entry : entries) {
             if (changes(entry)) {
                 byCell.computeIfAbsent(entry.cell(), cell -> new ArrayList<>()).add(entry);
@@ -149,7 +149,7 @@ public final class Iteration {
     }
 
     private boolean isStale() {
-        Map<Cell, Entry> ownWrites = new IdentityHashMap<>(4);
+        IdentityHashMap<Cell, Entry> ownWrites = new IdentityHashMap<>(4);
         for (Entry entry : entries) {
             Entry own = ownWrites.get(entry.cell());
             if (!entry.cell()
@@ -198,8 +198,7 @@ public final class Iteration {
     private static boolean follows(Entry earlier, Entry later) {
         Event first = earlier.event();
         Event second = later.event();
-        return first != null && second != null
-                ? second.position() == first.position() + 1
+        return (first != null && second != null) ? second.position() == first.position() + 1
                 : earlier.handovers() == later.handovers();
     }
 }

@@ -63,7 +63,7 @@ public final class Options {
     }
 
     public static int pathNumber(int option) {
-        return path(option).ordinal();
+        return option % PATHS.length;
     }
 
     static int position(int option) {
@@ -120,7 +120,8 @@ public final class Options {
         return found;
     }
 
-    private void collect(Path path) {
+    @SuppressWarnings("EnumOrdinal") // an option is part of the replay format, so the order of the paths is fixed
+private void collect(Path path) {
         Cell cell = cell(request, path);
         List<Event> writes = cell.writes();
         int oldest = cell.oldestVisible(strand.history);

@@ -1,5 +1,6 @@
 package io.latchwork.checker.schedule;
 
+import java.util.EnumMap;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Program;
@@ -19,7 +20,7 @@ public final class Setup {
     final Program program;
     final HandleTable handles;
     final Scenario scenario;
-    final int[] flukesPerThread = new int[Request.Fluke.values().length];
+    final EnumMap<Request.Fluke, Integer> flukesPerThread;
     private final Set<String> sharingInitializers = new TreeSet<>();
     private final Set<String> intendedJdkRaces = new TreeSet<>();
     private final Set<String> contended = ConcurrentHashMap.newKeySet();
@@ -28,7 +29,7 @@ public final class Setup {
         this.program = program;
         this.handles = new HandleTable(program);
         this.scenario = scenario;
-        flukesPerThread.forEach((fluke, count) -> this.flukesPerThread[fluke.ordinal()] = count);
+        this.flukesPerThread = new EnumMap<>(flukesPerThread);
     }
 
     /** The classes whose initializers were found to touch shared state; see {@link Statics}. */

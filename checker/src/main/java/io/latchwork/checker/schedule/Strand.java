@@ -1,5 +1,6 @@
 package io.latchwork.checker.schedule;
 
+import java.util.EnumMap;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.ExecutionGraph.Shape;
 import io.latchwork.checker.memory.History;
@@ -32,7 +33,7 @@ public final class Strand {
     private final ThreadControl control;
     private final Body body;
     private final long lineage;
-    private final int[] flukesLeft;
+    private final EnumMap<Request.Fluke, Integer> flukesLeft;
     private @Nullable Request request;
     int option;
     int movesMade;
@@ -156,11 +157,11 @@ public final class Strand {
     }
 
     boolean hasLeft(Request.Fluke fluke) {
-        return flukesLeft[fluke.ordinal()] > 0;
+        return flukesLeft.getOrDefault(fluke, 0) > 0;
     }
 
     void spend(Request.Fluke fluke) {
-        flukesLeft[fluke.ordinal()]--;
+        flukesLeft.merge(fluke, -1, Integer::sum);
         journal.flukes++;
     }
 

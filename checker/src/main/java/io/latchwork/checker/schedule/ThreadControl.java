@@ -22,7 +22,7 @@ public final class ThreadControl {
     final Cell interruptFlag;
     private final Cell life;
     private final Cell permit;
-    private final Map<Object, Cell> threadLocals = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, Cell> threadLocals = new IdentityHashMap<>(2);
     private final long number;
     private String name;
     private boolean daemon;

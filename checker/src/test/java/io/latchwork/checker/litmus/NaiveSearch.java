@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  * The oracle: it tries every interleaving, every write for each read and every place for each write, with no
  * reduction, and judges each graph by RC11's definitions as relations. It shares no code with the checker.
  */
+@SuppressWarnings("ReferenceEquality") // an event is known by its identity
 final class NaiveSearch {
     /** An update is one node that reads and writes. {@code source} is the name of the write that it read. */
     private record Node(
