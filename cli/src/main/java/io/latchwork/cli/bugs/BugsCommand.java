@@ -4,8 +4,8 @@ import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.options.BudgetConverter;
-import io.latchwork.cli.options.Choices;
 import io.latchwork.cli.options.CommonOptions;
+import io.latchwork.cli.options.HarnessOption;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.ReportOptions;
 import io.latchwork.cli.run.Build;
@@ -43,12 +43,8 @@ public final class BugsCommand implements Callable<Integer> {
     @Mixin
     ReportOptions reports;
 
-    @Option(
-            names = "--with",
-            split = ",",
-            paramLabel = "HARNESS",
-            description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
-    List<Harness> with = new ArrayList<>();
+    @Mixin
+    HarnessOption with;
 
     @Option(
             names = "--only",
@@ -85,7 +81,7 @@ public final class BugsCommand implements Callable<Integer> {
 
     private Report orderings(List<Key> keys, LibraryCopy copies, Deadline deadline)
             throws IOException, InterruptedException {
-        if (with.stream().anyMatch(harness -> harness != Harness.MODEL)) {
+        if (!with.harnesses().contains(Harness.MODEL)) {
             throw new ParameterException(spec.commandLine(), "--orderings runs the model harness alone");
         }
         Orderings run = new Orderings(copies, deadline, spec.commandLine().getErr());
@@ -114,7 +110,7 @@ public final class BugsCommand implements Callable<Integer> {
                                 + bugs.stream().map(KnownBug::name).collect(Collectors.joining(", ")));
             }
         }
-        List<Harness> harnesses = Choices.orAll(with, Harness.values());
+        List<Harness> harnesses = with.harnesses();
         for (KnownBug bug : bugs) {
             if (only.isEmpty() || only.stream().anyMatch(bug.name()::equalsIgnoreCase)) {
                 hunts.add(hunt(bug, harnesses, copies, deadline));
@@ -131,7 +127,8 @@ public final class BugsCommand implements Callable<Integer> {
         PrintWriter progress = spec.commandLine().getErr();
         progress.println(bug.key() + ": " + bug.name());
         try {
-            JobRunner runner = new JobRunner(copies.patched(bug.patch(), bug.touchedFiles()).briefly(), copies.scratch());
+            JobRunner runner = new JobRunner(
+                    copies.patched(bug.patch(), bug.touchedFiles()).briefly(), copies.scratch());
             Hunter hunter = new Hunter(bug, runner, deadline, progress);
             return common.deep ? hunter.underEach(harnesses) : hunter.untilCaught(harnesses);
         } catch (IOException e) {

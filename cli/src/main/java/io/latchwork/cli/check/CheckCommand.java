@@ -3,8 +3,8 @@ package io.latchwork.cli.check;
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.options.BudgetConverter;
-import io.latchwork.cli.options.Choices;
 import io.latchwork.cli.options.CommonOptions;
+import io.latchwork.cli.options.HarnessOption;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.ReportOptions;
 import io.latchwork.cli.run.Build;
@@ -38,12 +38,8 @@ public final class CheckCommand implements Callable<Integer> {
     @Mixin
     ReportOptions reports;
 
-    @Option(
-            names = "--with",
-            split = ",",
-            paramLabel = "HARNESS",
-            description = "The harnesses: ${COMPLETION-CANDIDATES}. All by default.")
-    List<Harness> with = new ArrayList<>();
+    @Mixin
+    HarnessOption with;
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Runs only the checks of these names.")
     List<String> only = new ArrayList<>();
@@ -62,7 +58,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Key> keys = common.keys();
-        List<Harness> harnesses = Choices.orAll(with, Harness.values());
+        List<Harness> harnesses = with.harnesses();
         List<Job> jobs = new ArrayList<>();
         for (Harness harness : harnesses) {
             keys.stream()

@@ -80,7 +80,9 @@ public record Access(
                 } else if (instruction instanceof MethodInsnNode call && isAccess(call)) {
                     boolean handle = call.owner.equals(HANDLE);
                     String operation = operation(call.name, handle);
-                    accesses.add(new Access(name, index, place, line, operation, null, weaker(operation, handle)));
+                    boolean hasWeakUpdates = handle || isArrayAddition(call);
+                    accesses.add(
+                            new Access(name, index, place, line, operation, null, weaker(operation, hasWeakUpdates)));
                 }
             }
         }
@@ -113,6 +115,11 @@ public record Access(
         return field == null ? operation : operation + " of " + field;
     }
 
+    /** Returns whether {@link WeakAddition} has the call's weaker forms. */
+    static boolean isArrayAddition(MethodInsnNode call) {
+        return call.owner.equals(ATOMIC_PREFIX + "IntegerArray") && call.name.equals("getAndAdd");
+    }
+
     private static boolean isAccess(MethodInsnNode call) {
         boolean atomic =
                 call.owner.startsWith(ATOMIC_PREFIX) && ATOMICS.contains(call.owner.substring(ATOMIC_PREFIX.length()));
@@ -129,9 +136,9 @@ public record Access(
         };
     }
 
-    private static List<String> weaker(String operation, boolean handle) {
+    private static List<String> weaker(String operation, boolean hasWeakUpdates) {
         boolean hasHalves = operation.matches("compareAndExchange|weakCompareAndSet")
-                || (handle && operation.matches("getAnd(Set|Add|BitwiseOr|BitwiseAnd|BitwiseXor)"));
+                || (hasWeakUpdates && operation.matches("getAnd(Set|Add|BitwiseOr|BitwiseAnd|BitwiseXor)"));
         if (hasHalves) {
             return List.of(operation + "Acquire", operation + "Release");
         }

@@ -57,12 +57,14 @@ public record LibraryCopy(Build build, Scratch scratch) {
         return copy;
     }
 
-    /** Replaces some classes, which are given by their internal names. */
+    /** Adds or replaces some classes, which are given by their internal names. */
     public Build withClasses(Map<String, byte[]> classes) throws IOException {
         Build copy = copyOfCheckout();
         scratch.write(() -> {
             for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
-                Files.write(copy.library().resolve(entry.getKey() + ".class"), entry.getValue());
+                Path file = copy.library().resolve(entry.getKey() + ".class");
+                Files.createDirectories(file.resolveSibling(""));
+                Files.write(file, entry.getValue());
             }
         });
         return copy;

@@ -2,10 +2,13 @@ package io.latchwork.cli.library;
 
 import static io.latchwork.cli.library.Access.HANDLE;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.objectweb.asm.ClassWriter;
@@ -25,6 +28,7 @@ public final class Weakener {
     private static final Type HANDLE_TYPE = Type.getObjectType(HANDLE);
     private static final Type OBJECT = Type.getType(Object.class);
     private static final Type LOOKUP = Type.getType(MethodHandles.Lookup.class);
+    private static final String ADDITION = Type.getInternalName(WeakAddition.class);
     private static final int HIDDEN = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
     private final ClassNode type;
@@ -35,11 +39,14 @@ public final class Weakener {
     }
 
     /** Returns the classes that change, by name. No two of the weakenings may be of the same access. */
-    public static Map<String, byte[]> apply(List<Weakening> weakenings, Classes classes) {
+    public static Map<String, byte[]> apply(List<Weakening> weakenings, Classes classes) throws IOException {
         Map<String, byte[]> rewritten = new TreeMap<>();
         weakenings.stream()
                 .collect(Collectors.groupingBy(weakening -> weakening.access().type()))
                 .forEach((name, ofClass) -> rewritten.put(name, new Weakener(classes.read(name)).rewrite(ofClass)));
+        try (InputStream helper = WeakAddition.class.getResourceAsStream("WeakAddition.class")) {
+            rewritten.put(ADDITION, Objects.requireNonNull(helper).readAllBytes());
+        }
         return rewritten;
     }
 
@@ -79,6 +86,8 @@ public final class Weakener {
             replacement.visitInsn(Opcodes.NOP);
         } else if (weakening.access().operation().equals("compareAndSet")) {
             asExchange((MethodInsnNode) old, to, replacement, method.maxLocals);
+        } else if (old instanceof MethodInsnNode call && Access.isArrayAddition(call)) {
+            replacement.visitMethodInsn(Opcodes.INVOKESTATIC, ADDITION, to, "(L" + call.owner + ";II)I", false);
         } else {
             MethodInsnNode call = (MethodInsnNode) old;
             String name = call.owner.equals(HANDLE) ? to.replaceFirst("^(get|set)Plain$", "$1") : to;

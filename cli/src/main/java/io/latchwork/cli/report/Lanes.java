@@ -2,6 +2,7 @@ package io.latchwork.cli.report;
 
 import io.latchwork.kit.Trace;
 import io.latchwork.kit.Trace.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +19,7 @@ final class Lanes {
     private final Svg svg = new Svg();
 
     private Lanes(Trace trace) {
-        steps = trace.steps();
+        steps = withInitialValues(trace.steps());
         left = new int[trace.threads().size() + 1];
         left[0] = MARGIN;
         for (int thread = 0; thread < trace.threads().size(); thread++) {
@@ -39,6 +40,19 @@ final class Lanes {
         return new Lanes(trace).draw(trace.threads());
     }
 
+    /** Adds a first step for the arrows to point at, if some read saw a value that no step wrote. */
+    private static List<Step> withInitialValues(List<Step> steps) {
+        if (steps.stream().noneMatch(step -> step.staleFrom() != null && step.staleFrom() < 0)) {
+            return steps;
+        }
+        List<Step> all = new ArrayList<>(List.of(new Step(0, "the initial values", "", "", null, false)));
+        for (Step step : steps) {
+            Integer write = step.staleFrom() == null ? null : step.staleFrom() + 1;
+            all.add(new Step(step.thread(), step.action(), step.place(), step.source(), write, step.racing()));
+        }
+        return all;
+    }
+
     private String draw(List<String> threads) {
         int height = top(steps.size());
         for (int thread = 0; thread < threads.size(); thread++) {
@@ -48,13 +62,18 @@ final class Lanes {
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             int x = left[step.thread()];
-            svg.box(step.staleFrom() != null || step.racing() ? "step marked" : "step", x, top(index), width(step.thread()), ROW - 4);
+            svg.box(
+                    step.staleFrom() != null || step.racing() ? "step marked" : "step",
+                    x,
+                    top(index),
+                    width(step.thread()),
+                    ROW - 4);
             svg.text("action", x + PADDING, top(index) + 14, action(step));
             svg.text("faint", x + PADDING, top(index) + 28, place(step));
         }
         for (int index = 0; index < steps.size(); index++) {
             Integer write = steps.get(index).staleFrom();
-            if (write != null && write >= 0) {
+            if (write != null) {
                 arrow(index, write);
             }
         }

@@ -7,6 +7,8 @@ import java.util.List;
 
 /** A check that failed, and what the same check says of the base's library and models. This is how it is in JSON. */
 record Failure(String key, String harness, String name, Origin origin, String onBase) {
+    private static final String LINKAGE_ERROR = ".*(NoSuchMethod|NoSuchField|NoClassDefFound)Error.*";
+
     enum Origin {
         NEW,
         OLD,
@@ -16,6 +18,10 @@ record Failure(String key, String harness, String name, Origin origin, String on
     static Failure of(Job job, List<Result> onBase) {
         if (onBase.isEmpty()) {
             return unknown(job, "the base has no such check");
+        }
+        // To the model checker, a missing method is one more exception in a thread.
+        if (onBase.stream().anyMatch(result -> result.bounds().matches(LINKAGE_ERROR))) {
+            return unknown(job, "the check uses code that the base does not have");
         }
         Verdict verdict = Result.worst(onBase);
         Origin origin = verdict.passed() ? Origin.NEW : verdict == Verdict.FAILED ? Origin.OLD : Origin.UNKNOWN;

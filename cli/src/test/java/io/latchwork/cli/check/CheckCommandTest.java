@@ -19,7 +19,7 @@ class CheckCommandTest {
                 .commandLine()
                 .getCommand();
         assertEquals(List.of(Key.LWLOCK, Key.GROUPCOMMIT), check.common.keys());
-        assertEquals(List.of(Harness.JCSTRESS, Harness.SPIN), check.with);
+        assertEquals(List.of(Harness.SPIN, Harness.JCSTRESS), check.with.harnesses());
         assertEquals(Duration.ofMinutes(90), check.budget);
     }
 }

@@ -116,15 +116,41 @@ class WeakenerTest {
                         || access.operation().equals("incrementAndGet")));
     }
 
+    @Test
+    void anAdditionToAnAtomicArrayHasTwoWeakerForms() throws Exception {
+        String source = """
+                package io.latchwork;
+                public class Sample implements java.util.concurrent.Callable<String> {
+                    public String call() {
+                        var counts = new java.util.concurrent.atomic.AtomicIntegerArray(new int[] {0, 5});
+                        return counts.getAndAdd(1, 2) + " " + counts;
+                    }
+                }
+                """;
+        classes = Sources.compile(folder, Map.of(NAME, source));
+        List<Weakening> weakenings = Weakening.of(Access.in(NAME, classes).get(0));
+        assertEquals(2, weakenings.size());
+        for (Weakening weakening : weakenings) {
+            assertEquals(List.of(), weakenAndRun(List.of(weakening), "5 [0, 7]"));
+        }
+    }
+
     private List<Access> weakenAndRun(List<Weakening> weakenings) throws Exception {
-        Files.write(
-                folder.resolve(NAME + ".class"),
-                Weakener.apply(weakenings, classes).get(NAME));
+        return weakenAndRun(weakenings, RESULT);
+    }
+
+    private List<Access> weakenAndRun(List<Weakening> weakenings, String result) throws Exception {
+        for (Map.Entry<String, byte[]> type :
+                Weakener.apply(weakenings, classes).entrySet()) {
+            Path file = folder.resolve(type.getKey() + ".class");
+            Files.createDirectories(file.getParent());
+            Files.write(file, type.getValue());
+        }
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
             Object sample =
                     loader.loadClass("io.latchwork.Sample").getConstructor().newInstance();
-            assertEquals(RESULT, ((Callable<?>) sample).call(), weakenings.toString());
+            assertEquals(result, ((Callable<?>) sample).call(), weakenings.toString());
         }
         return Access.in(NAME, new Classes(folder));
     }

@@ -120,6 +120,13 @@ class FormatsTest {
     }
 
     @Test
+    void aStaleReadOfAnInitialValueHasAnArrowToo() {
+        String svg = Lanes.draw(new Trace(List.of("main", "t1"), List.of(new Step(1, "read", "", "", -1, false))));
+        assertTrue(svg.contains("the initial values"), svg);
+        assertTrue(svg.contains("class=\"arrow\" d=\"M194 85H180V47H166\""), svg);
+    }
+
+    @Test
     void anErrorBarSpansItsIntervalOnALogarithmicScale() {
         String svg = RatioChart.draw(List.of(new Bar("", 1, 0.5, 2, Tone.PLAIN)));
         assertTrue(svg.contains("d=\"M284 0V24\""), svg);

@@ -8,6 +8,7 @@ import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Measurement;
 import io.latchwork.kit.Verdict;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -28,6 +29,14 @@ class JudgementTest {
                 new Measurement("lwlock", "case", "base", (low + high) / 2, low, high, null),
                 new Measurement("lwlock", "case", "control", 1, controlLow, controlHigh, null));
         assertEquals(result, Speed.fromPairs(pair).get(0).result());
+    }
+
+    @Test
+    void aCheckThatCannotRunOnTheBaseSaysNothingOfIt() {
+        Result result = new Result(
+                "lwlock", "model", "a", Verdict.FAILED, "t1 threw java.lang.NoSuchMethodError: b", 0, null, null, null);
+        Job job = new Job(Harness.MODEL, "lwlock", List.of("a"), false, 1);
+        assertEquals(Failure.Origin.UNKNOWN, Failure.of(job, List.of(result)).origin());
     }
 
     @ParameterizedTest
