@@ -87,6 +87,14 @@ class CheckerTest {
         }
     }
 
+    public static class Asserting extends TwoIncrements {
+        @Override
+        public Integer call() throws InterruptedException {
+            assertEquals(2, super.call(), "the count");
+            return 2;
+        }
+    }
+
     public static class NeedsAnArgument implements Callable<String> {
         public NeedsAnArgument(int unused) {}
 
@@ -131,6 +139,15 @@ class CheckerTest {
         Result result = Checker.of(TwoIncrements.class).goal("1").goal("3").explore();
         assertEquals(Verdict.FAILED, result.verdict());
         assertEquals("no execution reached the goal \"3\"", result.reason());
+    }
+
+    @Test
+    void junitsAssertionsWorkInsideAScenario() {
+        assertTrue(Checker.of(Asserting.class)
+                .saveIn(directory)
+                .explore()
+                .reason()
+                .endsWith("the count ==> expected: <2> but was: <1>"));
     }
 
     @Test

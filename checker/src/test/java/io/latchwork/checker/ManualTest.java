@@ -21,17 +21,17 @@ class ManualTest {
         String page = Files.readString(Path.of("../docs/checker.md"));
         String source = page.split("```java\n", 2)[1].split("```", 2)[0];
 
-        String story = explore(source).counterExample().orElseThrow().toString();
-        assertTrue(page.contains(story), story);
-
-        Result mended = explore(source.replace("setOpaque", "setRelease"));
-        assertEquals(Verdict.COMPLETE, mended.verdict());
-        assertEquals(Set.of("hello", "nothing yet"), mended.outcomes());
-    }
-
-    private Result explore(String source) throws IOException {
         try (URLClassLoader classes = Javac.compile(directory, Map.of("Mailbox", source))) {
-            return Checker.of(classes, "Mailbox").saveIn(directory).explore();
+            Checker checker = Checker.of(classes, "Mailbox").saveIn(directory);
+            String story = checker.explore().counterExample().orElseThrow().toString();
+            assertTrue(page.contains(story), story);
+
+            // The same loader throughout, so each verdict also shows that no old class was kept.
+            Javac.compile(directory, Map.of("Mailbox", source.replace("setOpaque", "setRelease")))
+                    .close();
+            assertEquals(Set.of("hello", "nothing yet"), checker.verify().outcomes());
+            Javac.compile(directory, Map.of("Mailbox", source)).close();
+            assertEquals(Verdict.FAILED, checker.explore().verdict());
         }
     }
 }

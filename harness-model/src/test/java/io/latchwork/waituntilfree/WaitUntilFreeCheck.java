@@ -34,11 +34,22 @@ class WaitUntilFreeCheck {
 
     @Test
     void threeThreads() {
+        Model three = flushersThatSucceed("ensure:1 | ensure:2 | ensure:2").goals("was served; was served");
         if (Settings.deep()) {
-            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").complete();
+            three.complete();
         } else {
-            flushers("ensure:1 | ensure:2 | ensure:2").goals("was served; was served").bounded(2);
+            three.bounded(2);
         }
+    }
+
+    @Test
+    void threeThreadsAndAFailure() {
+        Model.of(Flushers.class)
+                .scripts("ensure:1 | ensure:2 | ensure:2")
+                .with("first job", "fails-once", "fails-for-good")
+                .with("spins", "0", "1")
+                .goals("heard of the failure; heard of the failure")
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test

@@ -26,6 +26,9 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     /** The last loader that was given back. Its classes hold no state, and the JIT has compiled them already. */
     private static final AtomicReference<@Nullable SoftReference<CheckedClassLoader>> SPARE = new AtomicReference<>();
 
+    /** Each reuse reads the class files again, to see that they are the same. */
+    private static final int MAX_CLASSES_KEPT = 150;
+
     final ClassFiles files;
     private final ClassLoader source;
     private Predicate<CheckedField> raceIsAllowed = field -> false;
@@ -46,7 +49,7 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     public static CheckedClassLoader take(ClassLoader source, Predicate<CheckedField> raceIsAllowed) {
         SoftReference<CheckedClassLoader> spare = SPARE.getAndSet(null);
         CheckedClassLoader loader = spare == null ? null : spare.get();
-        if (loader == null || loader.source != source) {
+        if (loader == null || loader.source != source || !loader.isUpToDate()) {
             loader = new CheckedClassLoader(source);
         }
         loader.allowRaces(raceIsAllowed);
@@ -54,8 +57,23 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     }
 
     /** Lets the next exploration have this loader. None of its code may still be running. */
-    public void giveBack() {
-        SPARE.set(new SoftReference<>(this));
+    public synchronized void giveBack() {
+        if (checksums.size() <= MAX_CLASSES_KEPT) {
+            SPARE.set(new SoftReference<>(this));
+        }
+    }
+
+    private synchronized boolean isUpToDate() {
+        return checksums.entrySet().stream().allMatch(loaded -> {
+            byte[] now = files.bytes(loaded.getKey().replace('.', '/'));
+            return now != null && checksumOf(now) == loaded.getValue();
+        });
+    }
+
+    private static long checksumOf(byte[] classFile) {
+        CRC32 checksum = new CRC32();
+        checksum.update(classFile);
+        return checksum.getValue();
     }
 
     private synchronized void allowRaces(Predicate<CheckedField> allowed) {
@@ -105,9 +123,7 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
             throw new ClassNotFoundException(name);
         }
         if (files.treatment(original) == ClassFiles.Treatment.USER) {
-            CRC32 checksum = new CRC32();
-            checksum.update(compiled);
-            checksums.put(name, checksum.getValue());
+            checksums.put(name, checksumOf(compiled));
         }
         byte[] rewritten;
         try {

@@ -148,7 +148,7 @@ public final class Hooks {
     }
 
     @SuppressWarnings("DoNotCallSuggester") // only rewritten code calls it
-public static void unsupported(String what) {
+    public static void unsupported(String what) {
         throw Strand.current().unsupported(what);
     }
 

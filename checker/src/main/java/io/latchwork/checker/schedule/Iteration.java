@@ -7,7 +7,6 @@ import io.latchwork.checker.schedule.Journal.Entry;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -198,7 +197,8 @@ public final class Iteration {
     private static boolean follows(Entry earlier, Entry later) {
         Event first = earlier.event();
         Event second = later.event();
-        return (first != null && second != null) ? second.position() == first.position() + 1
+        return (first != null && second != null)
+                ? second.position() == first.position() + 1
                 : earlier.handovers() == later.handovers();
     }
 }

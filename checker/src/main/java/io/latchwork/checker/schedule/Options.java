@@ -121,7 +121,7 @@ public final class Options {
     }
 
     @SuppressWarnings("EnumOrdinal") // an option is part of the replay format, so the order of the paths is fixed
-private void collect(Path path) {
+    private void collect(Path path) {
         Cell cell = cell(request, path);
         List<Event> writes = cell.writes();
         int oldest = cell.oldestVisible(strand.history);

@@ -1,9 +1,9 @@
 package io.latchwork.checker.schedule;
 
-import java.util.EnumMap;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Program;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

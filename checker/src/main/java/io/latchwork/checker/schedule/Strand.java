@@ -1,6 +1,5 @@
 package io.latchwork.checker.schedule;
 
-import java.util.EnumMap;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.ExecutionGraph.Shape;
 import io.latchwork.checker.memory.History;
@@ -8,6 +7,7 @@ import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.schedule.Options.Path;
+import java.util.EnumMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,6 @@ import io.latchwork.checker.schedule.Request.Fluke;
 import io.latchwork.checker.schedule.Request.Timing;
 import io.latchwork.checker.schedule.Rule.Answer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -26,4 +26,7 @@ import java.lang.annotation.RetentionPolicy;
     String[] says() default {};
 
     String allowRace() default "";
+
+/** The failure lies beyond every preemption bound. */
+boolean needsEndlessPreemptions() default false;
 }

@@ -424,7 +424,7 @@ final class Loops {
     }
 
     @Expect(
-            when = "both give way",
+            when = "both give way", needsEndlessPreemptions = true,
             verdict = FAILED,
             says = {"livelock", "Thread-0 spins", "Thread-1 spins"})
     @Expect(when = "one insists", outcomes = "2")
@@ -459,8 +459,8 @@ final class Loops {
         }
     }
 
-    @Expect(verdict = FAILED, says = "livelock")
-    public static class TryLockInOppositeOrders extends Scenario {
+    @Expect(verdict = FAILED, says = "livelock", needsEndlessPreemptions = true)
+public static class TryLockInOppositeOrders extends Scenario {
         static void useBoth(Lock first, Lock second) {
             while (true) {
                 first.lock();

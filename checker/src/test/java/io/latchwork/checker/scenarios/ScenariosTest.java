@@ -88,7 +88,7 @@ class ScenariosTest {
             Result replayed = Checker.replay(result.replayFile().orElseThrow());
             assertEquals(result.counterExample(), replayed.counterExample(), replayed::toString);
         }
-        if (result.verdict() != Verdict.INCOMPLETE) {
+        if (result.verdict() != Verdict.INCOMPLETE && !expect.needsEndlessPreemptions()) {
             // The bounded search shares none of the reduction, so each is a check on the other.
             Result bounded = checker.preemptions(3).explore();
             assertEquals(
