@@ -10,12 +10,15 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,6 +26,11 @@ class ExamplesTest {
     @ParameterizedTest
     @CsvSource({
         "README.md, DurableLog",
+        "docs/groupclog.md, Outcomes",
+        "docs/procarray.md, Outcomes",
+        "docs/transactions.md, bank/Bank",
+        "docs/lockmanager.md, TableLocks",
+        "docs/lazyvxid.md, TableLocks",
         "docs/lwlock.md, RefreshedCache",
         "docs/waituntilfree.md, RefreshedCache",
         "docs/groupcommit.md, DurableLog"
@@ -43,18 +51,40 @@ class ExamplesTest {
     }
 
     @Test
-    void durableLog() throws IOException {
+    void outcomes(@TempDir Path directory) throws IOException {
+        assertTrue(Outcomes.record(directory));
+        assertTrue(Outcomes.lookBack());
+        List<String> names = new ArrayList<>();
+        Outcomes.note(names);
+        assertEquals(1, names.size());
+    }
+
+    @Test
+    void durableLog() throws Throwable {
+        assertEquals(
+                List.of("1 commits in 1 flushes, mean batch 1.0, largest 1"),
+                printedBy(() -> DurableLog.main(new String[0])));
+    }
+
+    @Test
+    void tableLocks() throws Throwable {
+        assertEquals(
+                List.of(
+                        "[LockStatus[backend=worker 1, key=orders, mode=ROW_EXCLUSIVE, granted=true, fastPath=true]]",
+                        "false"),
+                printedBy(() -> TableLocks.main(new String[0])));
+    }
+
+    private static List<String> printedBy(Executable program) throws Throwable {
         PrintStream console = System.out;
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         System.setOut(new PrintStream(printed, true, UTF_8));
         try {
-            DurableLog.main(new String[0]);
+            program.execute();
         } finally {
             System.setOut(console);
         }
-        assertEquals(
-                "1 commits in 1 flushes, mean batch 1.0, largest 1",
-                printed.toString(UTF_8).strip());
+        return printed.toString(UTF_8).lines().toList();
     }
 
     @Test
