@@ -7,6 +7,7 @@ import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.schedule.Options.Path;
+import java.util.EnumMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class Strand {
     private final ThreadControl control;
     private final Body body;
     private final long lineage;
-    private final int[] flukesLeft;
+    private final EnumMap<Request.Fluke, Integer> flukesLeft;
     private @Nullable Request request;
     int option;
     int movesMade;
@@ -156,11 +157,11 @@ public final class Strand {
     }
 
     boolean hasLeft(Request.Fluke fluke) {
-        return flukesLeft[fluke.ordinal()] > 0;
+        return flukesLeft.getOrDefault(fluke, 0) > 0;
     }
 
     void spend(Request.Fluke fluke) {
-        flukesLeft[fluke.ordinal()]--;
+        flukesLeft.merge(fluke, -1, Integer::sum);
         journal.flukes++;
     }
 

@@ -7,7 +7,6 @@ import io.latchwork.checker.schedule.Request.Fluke;
 import io.latchwork.checker.schedule.Request.Timing;
 import io.latchwork.checker.schedule.Rule.Answer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ public final class ThreadControl {
     final Cell interruptFlag;
     private final Cell life;
     private final Cell permit;
-    private final Map<Object, Cell> threadLocals = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, Cell> threadLocals = new IdentityHashMap<>(2);
     private final long number;
     private String name;
     private boolean daemon;
