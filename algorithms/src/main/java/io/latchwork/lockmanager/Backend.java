@@ -2,7 +2,6 @@ package io.latchwork.lockmanager;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
-import io.latchwork.LockWait;
 import io.latchwork.fastpath.FastPathLocks;
 import io.latchwork.fastpath.Slots;
 import io.latchwork.internal.Modes;
@@ -11,11 +10,9 @@ import io.latchwork.internal.SharedTable;
 import io.latchwork.lazyvxid.LazyVxidLocks;
 import io.latchwork.lazyvxid.Vxid;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One participant in a {@link LockManager}, which owns its locks and its transaction. Locks and transaction are
@@ -260,8 +257,7 @@ public final class Backend<K> implements AutoCloseable {
         held.setReentries(row, mode, reentries);
     }
 
-    private boolean acquireInTable(int row, LockMode mode, long nanos)
-            throws DeadlockException, InterruptedException {
+    private boolean acquireInTable(int row, LockMode mode, long nanos) throws DeadlockException, InterruptedException {
         boolean granted = false;
         phase = WAITING;
         try {

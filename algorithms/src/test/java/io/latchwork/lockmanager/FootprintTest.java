@@ -92,7 +92,8 @@ class FootprintTest {
     }
 
     /** Notes the fields or elements of the library's objects and arrays that can be reached from here. */
-    private static void record(Object object, IdentityHashMap<Object, List<Object>> contents) throws IllegalAccessException {
+    private static void record(Object object, IdentityHashMap<Object, List<Object>> contents)
+            throws IllegalAccessException {
         if (object == null || contents.containsKey(object) || object instanceof Enum) {
             return;
         }

@@ -16,7 +16,9 @@ class LazyVxidLocksCheck {
     }
 
     @Property
-    @Sampled(tries = 1500, of = "histories of up to 60 steps by an owner and 3 waiters, paused at each use of the table")
+    @Sampled(
+            tries = 1500,
+            of = "histories of up to 60 steps by an owner and 3 waiters, paused at each use of the table")
     void isAOneWayLatch(@ForAll("histories") List<Step> steps) {
         try (VxidHistory history = new VxidHistory()) {
             steps.forEach(history::apply);

@@ -33,8 +33,7 @@ import org.junit.jupiter.api.Test;
 
 /** Compares the lock manager with what PostgreSQL does. */
 class PostgresCheck {
-    private static final Pattern STEP =
-            Pattern.compile("(\\S+) (?:end|(lock|try) (\\S+) ([A-Z_]+)) -> (\\w+) \\|(.*)");
+    private static final Pattern STEP = Pattern.compile("(\\S+) (?:end|(lock|try) (\\S+) ([A-Z_]+)) -> (\\w+) \\|(.*)");
 
     @Test
     void replaysTheRecording() throws IOException {
