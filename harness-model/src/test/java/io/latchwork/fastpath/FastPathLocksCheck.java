@@ -55,14 +55,17 @@ class FastPathLocksCheck {
 
     @Test
     void fourThreads() {
-        Model.of(SlotClients.class).scripts(Settings.deep() ? "weak | weak | strong | try-strong" : "weak | weak | weak | try-strong").bounded(2);
+        Model.of(SlotClients.class)
+                .scripts(Settings.deep() ? "weak | weak | strong | try-strong" : "weak | weak | weak | try-strong")
+                .bounded(2);
     }
 
     /** What two cores cannot show by timing: nothing that one backend writes is used by the other. */
     @Test
     void weakLocksShareNothing() {
-        List<Result> results =
-                Model.of(Neighbours.class).with("work", "weak locks", "table locks").complete();
+        List<Result> results = Model.of(Neighbours.class)
+                .with("work", "weak locks", "table locks")
+                .complete();
         assertEquals(Set.of(), results.get(0).contended());
         assertFalse(results.get(1).contended().isEmpty(), "the measure does not see the table being shared");
     }

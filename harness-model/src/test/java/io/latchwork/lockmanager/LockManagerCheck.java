@@ -10,7 +10,10 @@ import org.junit.jupiter.api.Test;
 
 class LockManagerCheck {
     private static Model clients(String partitions, String... scripts) {
-        return Model.of(ManagerClients.class).scripts(scripts).with("spins", "0").with("partitions", partitions);
+        return Model.of(ManagerClients.class)
+                .scripts(scripts)
+                .with("spins", "0")
+                .with("partitions", partitions);
     }
 
     @Test

@@ -13,7 +13,8 @@ public final class Neighbours extends Clients {
     public Neighbours(String... arguments) {
         super("0 | 1");
         work = arguments[0];
-        LockManager.Builder<String> settings = work.equals("table locks") ? ModelManagers.of("0") : LockManager.builder();
+        LockManager.Builder<String> settings =
+                work.equals("table locks") ? ModelManagers.of("0") : LockManager.builder();
         LockManager<String> manager = settings.build();
         backends = List.of(manager.connect("b1"), manager.connect("b2"));
     }

@@ -42,14 +42,15 @@ class LockManagerCheck {
     void keepsCountOfManyKeys(@ForAll long seed, @ForAll @IntRange(min = 1, max = 3000) int keys) {
         record Taken(long key, LockMode mode) {}
         Random random = new Random(seed);
+        List<LockMode> modes = List.of(LockMode.values());
         LockManager<Long> manager = LockManager.<Long>builder().build();
         Backend<Long> backend = manager.connect("b");
         List<Taken> taken = new ArrayList<>();
         for (int round = 0; round < 2; round++) {
             for (int i = 0; i < keys; i++) {
                 // Keys that differ in both halves share hash codes.
-                Taken lock = new Taken(
-                        (long) random.nextInt(2) << 32 | random.nextInt(keys), LockMode.values()[random.nextInt(8)]);
+                Taken lock =
+                        new Taken((long) random.nextInt(2) << 32 | random.nextInt(keys), modes.get(random.nextInt(8)));
                 assertTrue(backend.tryLock(lock.key(), lock.mode()));
                 taken.add(lock);
             }
