@@ -27,6 +27,6 @@ import java.lang.annotation.RetentionPolicy;
 
     String allowRace() default "";
 
-/** The failure lies beyond every preemption bound. */
-boolean needsEndlessPreemptions() default false;
+    /** The failure lies beyond every preemption bound. */
+    boolean needsEndlessPreemptions() default false;
 }

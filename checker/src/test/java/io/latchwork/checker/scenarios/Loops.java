@@ -424,7 +424,8 @@ final class Loops {
     }
 
     @Expect(
-            when = "both give way", needsEndlessPreemptions = true,
+            when = "both give way",
+            needsEndlessPreemptions = true,
             verdict = FAILED,
             says = {"livelock", "Thread-0 spins", "Thread-1 spins"})
     @Expect(when = "one insists", outcomes = "2")
@@ -460,7 +461,7 @@ final class Loops {
     }
 
     @Expect(verdict = FAILED, says = "livelock", needsEndlessPreemptions = true)
-public static class TryLockInOppositeOrders extends Scenario {
+    public static class TryLockInOppositeOrders extends Scenario {
         static void useBoth(Lock first, Lock second) {
             while (true) {
                 first.lock();
