@@ -76,7 +76,7 @@ public final class JobRunner {
         }
 
         String why = !ended
-                ? "its share of the budget, " + limit.toMillis() / 100 / 10.0 + " s, ran out"
+                ? "its share of the budget, " + Math.round(limit.toMillis() / 100.0) / 10.0 + " s, ran out"
                 : "the harness exited with status " + process.exitValue();
         boolean crashed = ended && process.exitValue() != 0;
         String output = ended ? Scratch.tail(log) : "";
