@@ -3,6 +3,7 @@ package io.latchwork.groupclog;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.latchwork.internal.Parker;
 import io.latchwork.jcstress.Cast;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.lwlock.LWLock.Policy;
@@ -39,7 +40,7 @@ public final class GroupClogRaces {
         return log.didCommit(xid) ? 1 : 0;
     }
 
-    /** Two actors can form a group only if a third party holds the lock, so the follower plays that part too. */
+    /** Two actors form a group only behind a third party, so the lock starts held and is freed as one follows. */
     @JCStressTest
     @Outcome(id = "1, 2, 3", expect = ACCEPTABLE, desc = "Each request was applied once, and its caller saw the result")
     @Outcome(
@@ -49,8 +50,37 @@ public final class GroupClogRaces {
     public static class EachRequestIsAppliedOnce {
         private final Cast cast = new Cast(2);
         private final LWLock lock = StressedLocks.of(Policy.BARGING, cast);
-        private final GroupUpdate<int[], RuntimeException> group = StressedGroups.of(lock, this::apply, cast);
+        private final GroupUpdate<int[], RuntimeException> group = StressedGroups.of(lock, this::apply, new Opener());
         private int total; // plain, like the requests, so only the algorithm orders it
+
+        private final class Opener implements Parker {
+            private boolean held = lock.tryLockShared();
+
+            @Override
+            public void park(Object blocker) {
+                if (held) {
+                    held = false;
+                    lock.unlockShared();
+                } else {
+                    cast.park(blocker);
+                }
+            }
+
+            @Override
+            public void parkNanos(Object blocker, long nanos) {
+                cast.parkNanos(blocker, nanos);
+            }
+
+            @Override
+            public void unpark(Thread thread) {
+                cast.unpark(thread);
+            }
+
+            @Override
+            public long nanoTime() {
+                return cast.nanoTime();
+            }
+        }
 
         private void apply(int[] request) {
             total += request[0];
@@ -70,11 +100,7 @@ public final class GroupClogRaces {
 
         @Actor
         public void second(III_Result r) {
-            r.r2 = cast.play(() -> {
-                lock.lockShared();
-                lock.unlockShared();
-                return add(2);
-            });
+            r.r2 = cast.play(() -> add(2));
         }
 
         @Arbiter

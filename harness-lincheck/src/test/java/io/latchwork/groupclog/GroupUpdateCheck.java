@@ -15,12 +15,13 @@ public class GroupUpdateCheck {
         int reached;
     }
 
-    public abstract static class Updates {
+    public static class Updates {
         private final LWLock lock;
         private final GroupUpdate<Addition, IOException> group;
         private int total;
 
-        Updates(Parker parker) {
+        public Updates() {
+            Parker parker = new MonitorParker();
             lock = CheckedLocks.of(LWLock.Policy.BARGING, parker);
             group = CheckedGroups.of(lock, this::apply, parker);
         }
@@ -61,31 +62,12 @@ public class GroupUpdateCheck {
         }
     }
 
-    public static class OnMonitors extends Updates {
-        public OnMonitors() {
-            super(new MonitorParker());
-        }
-    }
-
-    public static class ReallyParking extends Updates {
-        public ReallyParking() {
-            super(Parker.system());
-        }
-    }
-
-    private static Linearizability updates(Class<? extends Updates> operations) {
-        return new Linearizability(operations, GroupUpdateSpec.class, "total")
-                .scenarios("add:1 add:2 | add:4 add:8", "total | add:1 | addAndThrow:2", "add:1 | add:2 | add:4")
-                .plusRandom(1);
-    }
-
+    /** There is no stress run, because on real threads updates this short almost never form a group. */
     @Test
     void updatesModelChecked() {
-        updates(OnMonitors.class).modelCheck(600);
-    }
-
-    @Test
-    void updatesStressed() {
-        updates(ReallyParking.class).stress(4000);
+        new Linearizability(Updates.class, GroupUpdateSpec.class, "total")
+                .scenarios("add:1 add:2 | add:4 add:8", "total | add:1 | addAndThrow:2", "add:1 | add:2 | add:4")
+                .plusRandom(1)
+                .modelCheck(600);
     }
 }
