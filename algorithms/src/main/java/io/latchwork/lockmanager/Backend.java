@@ -2,7 +2,6 @@ package io.latchwork.lockmanager;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
-import io.latchwork.LockWait;
 import io.latchwork.fastpath.FastPathLocks;
 import io.latchwork.fastpath.Slots;
 import io.latchwork.internal.Modes;
@@ -11,11 +10,9 @@ import io.latchwork.internal.SharedTable;
 import io.latchwork.lazyvxid.LazyVxidLocks;
 import io.latchwork.lazyvxid.Vxid;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One participant in a {@link LockManager}, which owns its locks and its transaction. Locks and transaction are
@@ -81,15 +78,20 @@ public final class Backend<K> implements AutoCloseable {
         long nanos = Patience.nanos(timeout);
         Patience.refuseIfInterrupted();
         int row = rowFor(key, mode);
-        if (!acquireAlone(row, mode)) {
-            List<LockWait> inTheWay = new ArrayList<>();
-            if (!acquireInTable(row, mode, nanos, inTheWay)) {
-                throw new LockTimeoutException(inTheWay);
+        if (acquireAlone(row, mode)) {
+            return;
+        }
+        locker.inTheWay = List.of();
+        try {
+            if (!acquireInTable(row, mode, nanos)) {
+                throw new LockTimeoutException(Objects.requireNonNull(locker.inTheWay));
             }
+        } finally {
+            locker.inTheWay = null;
         }
     }
 
-    /** Takes a lock if that needs no wait, and returns whether it did. It does not overtake a conflicting waiter. */
+    /** Takes a lock if that needs no wait, and returns whether it did. A waiter alone can be in its way. */
     public boolean tryLock(K key, LockMode mode) {
         try {
             return acquire(key, mode, 0);
@@ -179,7 +181,7 @@ public final class Backend<K> implements AutoCloseable {
 
     /**
      * Waits for the other backends that now hold a lock on the key which conflicts with the mode: until each has ended
-     * its transaction or, if it is in none, has released the key. It takes no lock on the key, holds nobody back, and
+     * its transaction or, if it is in none, has released those locks. It takes no lock on the key, holds nobody back, and
      * does not wait for later holders.
      *
      * @throws DeadlockException if this wait is the victim of a deadlock
@@ -216,7 +218,7 @@ public final class Backend<K> implements AutoCloseable {
 
     private boolean acquire(K key, LockMode mode, long nanos) throws DeadlockException, InterruptedException {
         int row = rowFor(key, mode);
-        return acquireAlone(row, mode) || acquireInTable(row, mode, nanos, null);
+        return acquireAlone(row, mode) || acquireInTable(row, mode, nanos);
     }
 
     /** The row is made before the lock is taken, so that nothing can fail after the grant. */
@@ -255,11 +257,9 @@ public final class Backend<K> implements AutoCloseable {
         held.setReentries(row, mode, reentries);
     }
 
-    private boolean acquireInTable(int row, LockMode mode, long nanos, @Nullable List<LockWait> inTheWay)
-            throws DeadlockException, InterruptedException {
+    private boolean acquireInTable(int row, LockMode mode, long nanos) throws DeadlockException, InterruptedException {
         boolean granted = false;
         phase = WAITING;
-        locker.inTheWay = inTheWay;
         try {
             granted = fastPath.lockInTable(slots, held.key(row), held.hash(row), mode, nanos);
             return granted;
@@ -269,7 +269,6 @@ public final class Backend<K> implements AutoCloseable {
             } else {
                 held.removeModes(row, 0);
             }
-            locker.inTheWay = null;
             phase = READY;
         }
     }
