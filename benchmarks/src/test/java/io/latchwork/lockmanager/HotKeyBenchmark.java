@@ -75,6 +75,7 @@ public class HotKeyBenchmark {
         }
     }
 
+    @SuppressWarnings("LockNotBeforeTry") // nothing is done under the lock
     private Warm.Work newClient() {
         if (contender == Contender.DERBY) {
             CompatibilitySpace space = derby.createCompatibilitySpace(null);

@@ -108,9 +108,9 @@ public final class ManagerClients extends Clients {
 
     private String status() {
         List<LockStatus<String>> rows = manager.status();
-        for (LockStatus<String> row : rows) {
-            for (LockStatus<String> other : rows) {
-                require(row == other || !isSameOrInConflict(row, other), "a listing has rows that cannot both be true");
+        for (int i = 0; i < rows.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                require(!isSameOrInConflict(rows.get(i), rows.get(j)), "a listing has rows that cannot both be true");
             }
         }
         return rows.size() + " rows";
