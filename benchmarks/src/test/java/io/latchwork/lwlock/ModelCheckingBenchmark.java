@@ -103,10 +103,17 @@ public class ModelCheckingBenchmark {
                 Stream.of("checker", "lincheck")
                         .map(tool -> new Trial(ModelCheckingBenchmark.class, tool, 1, 14_000, Map.of()))
                         .toList());
-        bench.report("model checking, executions a second", "Lincheck", Ratios.of(rates(results[0]), rates(results[1])), 5.0);
+        bench.report(
+                "model checking, executions a second",
+                "Lincheck",
+                Ratios.of(rates(results[0]), rates(results[1])),
+                5.0);
     }
 
     private static double[] rates(RunResult[] rounds) {
-        return Arrays.stream(rounds).mapToDouble(round -> round.getSecondaryResults().get("executions").getScore()).toArray();
+        return Arrays.stream(rounds)
+                .mapToDouble(
+                        round -> round.getSecondaryResults().get("executions").getScore())
+                .toArray();
     }
 }

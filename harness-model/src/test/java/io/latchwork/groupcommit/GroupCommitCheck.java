@@ -47,7 +47,9 @@ class GroupCommitCheck {
 
     @Test
     void threeThreads() {
-        Model three = committers("commit:1 | commit:2 | commit:3").with("delay", "none", "adaptive").goals("was served; was served");
+        Model three = committers("commit:1 | commit:2 | commit:3")
+                .with("delay", "none", "adaptive")
+                .goals("was served; was served");
         if (Settings.deep()) {
             three.complete();
         } else {
@@ -57,7 +59,10 @@ class GroupCommitCheck {
 
     @Test
     void threeThreadsOfWhichOneGivesUp() {
-        committers("commit:1 | timed:2 | commit:2").with("delay", "none").goals("gave up").bounded(Settings.bound(2, 3));
+        committers("commit:1 | timed:2 | commit:2")
+                .with("delay", "none")
+                .goals("gave up")
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test

@@ -6,7 +6,10 @@ import org.junit.jupiter.api.Test;
 
 class LWLockCheck {
     private static Model clients(String... scripts) {
-        return Model.of(LockClients.class).scripts(scripts).with("policy", "BARGING", "FAIR_TO_WRITERS").with("spins", "0", "1");
+        return Model.of(LockClients.class)
+                .scripts(scripts)
+                .with("policy", "BARGING", "FAIR_TO_WRITERS")
+                .with("spins", "0", "1");
     }
 
     @Test
@@ -42,7 +45,8 @@ class LWLockCheck {
         if (Settings.deep()) {
             clients("write | write | read").complete();
         } else {
-            clients("write | write | read", "downgrade | read | or-wait", "read | timed-write | read").bounded(2);
+            clients("write | write | read", "downgrade | read | or-wait", "read | timed-write | read")
+                    .bounded(2);
         }
     }
 

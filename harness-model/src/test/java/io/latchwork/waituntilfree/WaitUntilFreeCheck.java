@@ -6,11 +6,17 @@ import org.junit.jupiter.api.Test;
 
 class WaitUntilFreeCheck {
     private static Model flushers(String... scripts) {
-        return Model.of(Flushers.class).scripts(scripts).with("first job", "works", "fails-once", "fails-for-good").with("spins", "0", "1");
+        return Model.of(Flushers.class)
+                .scripts(scripts)
+                .with("first job", "works", "fails-once", "fails-for-good")
+                .with("spins", "0", "1");
     }
 
     private static Model flushersThatSucceed(String... scripts) {
-        return Model.of(Flushers.class).scripts(scripts).with("first job", "works").with("spins", "0", "1");
+        return Model.of(Flushers.class)
+                .scripts(scripts)
+                .with("first job", "works")
+                .with("spins", "0", "1");
     }
 
     @Test
@@ -29,7 +35,12 @@ class WaitUntilFreeCheck {
 
     @Test
     void twoThreadsOfTwoOperations() {
-        flushersThatSucceed(Settings.deep() ? "ensure:1 ensure:3 | ensure:2 ensure:3" : "ensure:1 ensure:2 | ensure:1 ensure:2").goals("was served; was served").complete();
+        flushersThatSucceed(
+                        Settings.deep()
+                                ? "ensure:1 ensure:3 | ensure:2 ensure:3"
+                                : "ensure:1 ensure:2 | ensure:1 ensure:2")
+                .goals("was served; was served")
+                .complete();
     }
 
     @Test

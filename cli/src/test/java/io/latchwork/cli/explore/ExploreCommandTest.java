@@ -72,7 +72,9 @@ class ExploreCommandTest {
         assertOneLine(explore(getClass().getName()), "is not a scenario");
         assertOneLine(explore(RACY, "--preemptions=-1"), "from 0 to 100");
         assertOneLine(run("explore", "--class-path", directory + "/absent", RACY), "there is no folder or jar");
-        assertOneLine(run("replay", Files.writeString(directory.resolve("x"), "x").toString()), "not a saved counter-example");
+        assertOneLine(
+                run("replay", Files.writeString(directory.resolve("x"), "x").toString()),
+                "not a saved counter-example");
     }
 
     private void assertOneLine(int status, String says) {
@@ -81,19 +83,29 @@ class ExploreCommandTest {
     }
 
     private int explore(String... arguments) throws URISyntaxException {
-        Path classes = Path.of(Racy.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        Stream<String> common = Stream.of("explore", "--class-path=" + classes, "--save-in=" + directory, "--json=" + directory.resolve("out.json"));
+        Path classes = Path.of(
+                Racy.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Stream<String> common = Stream.of(
+                "explore",
+                "--class-path=" + classes,
+                "--save-in=" + directory,
+                "--json=" + directory.resolve("out.json"));
         return run(Stream.concat(common, Stream.of(arguments)).toArray(String[]::new));
     }
 
     private int run(String... arguments) {
         StringWriter text = new StringWriter();
-        int status = Latchwork.commandLine().setOut(new PrintWriter(text)).setErr(new PrintWriter(text)).execute(arguments);
+        int status = Latchwork.commandLine()
+                .setOut(new PrintWriter(text))
+                .setErr(new PrintWriter(text))
+                .execute(arguments);
         said = text.toString();
         return status;
     }
 
     private JsonArray results() throws IOException {
-        return JsonParser.parseString(Files.readString(directory.resolve("out.json"))).getAsJsonObject().getAsJsonArray("results");
+        return JsonParser.parseString(Files.readString(directory.resolve("out.json")))
+                .getAsJsonObject()
+                .getAsJsonArray("results");
     }
 }
