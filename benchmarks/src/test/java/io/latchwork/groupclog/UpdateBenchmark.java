@@ -1,5 +1,6 @@
 package io.latchwork.groupclog;
 
+import io.latchwork.bench.StartingLine;
 import io.latchwork.bench.Warm;
 import io.latchwork.lwlock.LWLock;
 import java.util.stream.Stream;
@@ -54,12 +55,12 @@ public class UpdateBenchmark {
     public void warmUp() throws Exception {
         Warm.up(() -> {
             Client client = new Client();
-            return () -> transaction(client);
+            return () -> transaction(client, null);
         });
     }
 
     @Benchmark
-    public int transaction(Client client) {
+    public int transaction(Client client, StartingLine line) {
         Blackhole.consumeCPU(WORK_ALONE);
         int status = read(++client.transactions % PAGES);
         if (client.transactions % writerEvery == 0) {

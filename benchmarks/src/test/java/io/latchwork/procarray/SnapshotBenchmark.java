@@ -1,5 +1,6 @@
 package io.latchwork.procarray;
 
+import io.latchwork.bench.StartingLine;
 import io.latchwork.bench.Warm;
 import io.latchwork.procarray.ProcArray.Member;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -38,7 +39,7 @@ public class SnapshotBenchmark {
             Warm.up(() -> {
                 Backend backend = new Backend();
                 backend.join(this);
-                return writes ? () -> readWrite(backend) : () -> readOnly(backend);
+                return writes ? () -> readWrite(backend, null) : () -> readOnly(backend, null);
             });
         }
         populate();
@@ -53,14 +54,14 @@ public class SnapshotBenchmark {
 
     /** Nothing finishes, so every snapshot is reused. */
     @Benchmark
-    public Snapshot readOnly(Backend backend) {
+    public Snapshot readOnly(Backend backend, StartingLine line) {
         Snapshot snapshot = backend.member.snapshot();
         backend.member.end();
         return snapshot;
     }
 
     @Benchmark
-    public Snapshot readWrite(Backend backend) {
+    public Snapshot readWrite(Backend backend, StartingLine line) {
         Snapshot snapshot = backend.member.snapshot();
         backend.member.xid();
         backend.member.end();

@@ -36,7 +36,9 @@ public final class Crowd implements AutoCloseable {
         for (Step step : steps) {
             switch (step.move()) {
                 case CALL -> actors.add(stage.start(calls.apply(step.choice())));
-                case FINISH -> holdOrRelease(locks.get(step.choice() % locks.size()));
+                case FINISH ->
+                    (step.choice() < 20 ? List.of(locks.get(step.choice() % locks.size())) : locks)
+                            .forEach(this::holdOrRelease);
                 case PROCEED, INTERRUPT -> step.pick(actors, Crowd::canRun).ifPresent(Actor::proceed);
                 case EXPIRE -> step.pick(actors, Actor::isAsleep).ifPresent(Actor::proceed); // for no reason
             }

@@ -31,6 +31,9 @@ class GroupClogCheck {
         int applied;
     }
 
+    /** Enough for three xids at each step of a history. */
+    private static final int PAGES = 45;
+
     private int applying;
 
     @Provide
@@ -67,12 +70,16 @@ class GroupClogCheck {
 
     @Property
     @Sampled(tries = 1000, of = "histories of up to 60 commits and aborts of trees, grouped across pages")
-    void groupingChangesNoStatus(@ForAll("histories") List<Step> steps) throws IOException {
+    void groupingChangesNoStatus(@ForAll boolean cached, @ForAll("histories") List<Step> steps) throws IOException {
         try (Crowd crowd = new Crowd()) {
             CommitLog log = CommitLog.builder()
-                    .buffers(3)
+                    .buffers(cached ? PAGES : 3)
+                    .banks(1)
                     .toy(crowd::newLock, crowd.stage)
                     .open(PageStore.inMemory());
+            for (int page = 0; cached && page < PAGES; page++) {
+                log.status(4L * page);
+            }
             List<XidStatus> expected = new ArrayList<>();
             crowd.play(steps, choice -> endTransaction(log, expected, choice), () -> {});
             for (int xid = 0; xid < expected.size(); xid++) {
@@ -114,7 +121,7 @@ class GroupClogCheck {
     private static Callable<?> endTransaction(CommitLog log, List<XidStatus> expected, int choice) {
         int top = expected.size();
         XidStatus status = choice % 2 == 0 ? XidStatus.COMMITTED : XidStatus.ABORTED;
-        long[] subxids = new long[][] {{}, {top + 2}, {top + 1, top + 2}}[choice % 3];
+        long[] subxids = new long[][] {{}, {top + 2}, {top + 1, top + 2}}[Math.min(2, choice % 5)];
         expected.add(status);
         expected.add(subxids.length > 1 ? status : XidStatus.IN_PROGRESS);
         expected.add(subxids.length > 0 ? status : XidStatus.IN_PROGRESS);
