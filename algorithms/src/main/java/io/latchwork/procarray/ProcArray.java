@@ -75,7 +75,7 @@ public final class ProcArray {
         this(1024, 1);
     }
 
-    /** Like {@link #ProcArray(int, long, Layout)}, with the layout that measures best, now {@link Layout#DENSE}. */
+    /** Like {@link #ProcArray(int, long, Layout)}, with the default layout, now {@link Layout#DENSE}. */
     public ProcArray(int maxMembers, long firstXid) {
         this(maxMembers, firstXid, Layout.DENSE);
     }

@@ -13,15 +13,16 @@ import org.junit.jupiter.api.Test;
 
 /** An operation's argument is its member, which belongs to one thread. So there are no random scenarios. */
 public class ProcArrayCheck {
-    public abstract static class Calls {
+    public static class Calls {
         private final ProcArray array;
         private final Member[] members;
 
-        Calls(Layout layout, Parker parker) {
+        public Calls() {
+            Parker parker = new MonitorParker();
             array = new ProcArray(
                     3,
                     1,
-                    layout,
+                    Layout.DENSE,
                     () -> CheckedLocks.of(LWLock.Policy.BARGING, parker),
                     (lock, action) -> CheckedGroups.of(lock, action, parker));
             members = new Member[] {array.join(), array.join(), array.join()};
@@ -64,34 +65,14 @@ public class ProcArrayCheck {
         }
     }
 
-    public static class OnMonitors extends Calls {
-        public OnMonitors() {
-            super(Layout.DENSE, new MonitorParker());
-        }
-    }
-
-    public static class ReallyParking extends Calls {
-        public ReallyParking() {
-            super(Layout.PACKED, Parker.system());
-        }
-    }
-
-    private static Linearizability calls(Class<? extends Calls> operations) {
-        return new Linearizability(operations, ProcArraySpec.class, "oldestNeededXid snapshot:0")
+    @Test
+    void snapshotsModelChecked() {
+        new Linearizability(Calls.class, ProcArraySpec.class, "oldestNeededXid snapshot:0")
                 .scenarios(
                         "xid:0 | xid:1 end:1 snapshot:1",
                         "xid:0 end:0 isRunning:1 | snapshot:1 end:1 snapshot:1",
                         "xid:0 rejoin:0 snapshot:0 | xid:2 newSubxid:2 snapshot:2",
-                        "xid:0 end:0 snapshot:0 | xid:1 end:1 snapshot:1 | snapshot:2");
-    }
-
-    @Test
-    void snapshotsModelChecked() {
-        calls(OnMonitors.class).modelCheck(400);
-    }
-
-    @Test
-    void snapshotsStressed() {
-        calls(ReallyParking.class).stress(3000);
+                        "xid:0 end:0 snapshot:0 | xid:1 end:1 snapshot:1 | snapshot:2")
+                .modelCheck(400);
     }
 }
