@@ -1,5 +1,6 @@
 package io.latchwork.groupcommit;
 
+import io.latchwork.internal.Directories;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -63,7 +64,7 @@ final class FileStorage implements Storage {
             opened.add(file);
             file.setLength(end);
             channel.force(true);
-            syncDirectory(Objects.requireNonNull(real.getParent()));
+            Directories.sync(Objects.requireNonNull(real.getParent()));
             return new FileStorage(identity, file, channel);
         } catch (Throwable e) {
             for (Closeable descriptor : opened) {
@@ -75,15 +76,6 @@ final class FileStorage implements Storage {
             }
             OPEN_FILES.remove(identity);
             throw e;
-        }
-    }
-
-    private static void syncDirectory(Path directory) throws IOException {
-        // Only POSIX systems can open a directory, and only they need this.
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (AsynchronousFileChannel entries = AsynchronousFileChannel.open(directory, StandardOpenOption.READ)) {
-                entries.force(true);
-            }
         }
     }
 
