@@ -32,6 +32,14 @@ public final class Bench {
         Suite.of(request).run(new Bench(request));
     }
 
+    /** Makes the class of this name in the requested key's package. */
+    static <T> T instance(Request request, String name, Class<T> type) throws ReflectiveOperationException {
+        return Class.forName(request.packageName() + "." + name)
+                .asSubclass(type)
+                .getConstructor()
+                .newInstance();
+    }
+
     /** Returns the results of each trial, by round. The sides take turns to go first. {@code --deep} doubles the rounds. */
     public RunResult[][] alternate(int rounds, List<Trial> trials) throws RunnerException {
         RunResult[][] byTrial = new RunResult[trials.size()][Settings.bound(rounds, 2 * rounds)];

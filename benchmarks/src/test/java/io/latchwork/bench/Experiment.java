@@ -17,10 +17,6 @@ public interface Experiment {
 
     static void main(String[] arguments) throws ReflectiveOperationException, RunnerException {
         Request request = Request.parse(arguments);
-        Class.forName(request.packageName() + ".PublishedExperiment")
-                .asSubclass(Experiment.class)
-                .getConstructor()
-                .newInstance()
-                .run(new Bench(request));
+        Bench.instance(request, "PublishedExperiment", Experiment.class).run(new Bench(request));
     }
 }

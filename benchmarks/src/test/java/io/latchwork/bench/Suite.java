@@ -12,9 +12,6 @@ public interface Suite {
     List<Trial> watched();
 
     static Suite of(Request request) throws ReflectiveOperationException {
-        return Class.forName(request.packageName() + ".Comparisons")
-                .asSubclass(Suite.class)
-                .getConstructor()
-                .newInstance();
+        return Bench.instance(request, "Comparisons", Suite.class);
     }
 }

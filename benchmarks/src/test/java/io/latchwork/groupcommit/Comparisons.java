@@ -24,7 +24,9 @@ public final class Comparisons implements Suite {
 
     @Override
     public void run(Bench bench) throws RunnerException {
-        for (int clients : Settings.deep() ? IntStream.rangeClosed(1, 30).toArray() : new int[] {1, 2, 30}) {
+        int[] counts =
+                Settings.deep() ? IntStream.rangeClosed(1, 30).toArray() : new int[] {1, 2, 5, 10, 15, 20, 25, 30};
+        for (int clients : counts) {
             againstTheLimit(bench, clients);
         }
         loneClient(bench);
@@ -56,7 +58,7 @@ public final class Comparisons implements Suite {
 
     private static void loneClient(Bench bench) throws RunnerException {
         RunResult[] lone =
-                bench.alternate(3, List.of(new Trial(LoneClientBenchmark.class, "bothWays", 1, 2000, Map.of())))[0];
+                bench.alternate(5, List.of(new Trial(LoneClientBenchmark.class, "bothWays", 1, 2000, Map.of())))[0];
         bench.report(
                 "real disk, 1 client",
                 "calling the flusher",

@@ -24,7 +24,7 @@ public class SimulatedDeviceBenchmark {
     private GroupCommit commit;
 
     public static Trial trial(Policy policy, int syncMicros, int clients) {
-        int millis = syncMicros > 1000 || clients > 32 ? 1000 : 600;
+        int millis = syncMicros > 1000 ? 1200 : clients > 32 ? 1000 : 600;
         return new Trial(
                 SimulatedDeviceBenchmark.class,
                 "commit",

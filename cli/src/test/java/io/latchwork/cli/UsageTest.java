@@ -32,6 +32,7 @@ class UsageTest {
                 "bench --html no/such/folder/out.html | 2 | there is no folder",
                 "bench --charts no/such/folder | 2 | is no folder",
                 "bench --experiments lwlock | 2 | the keys that have one are [lazyvxid, waituntilfree",
+                "bench --experiments groupclog lwlock | 2 | lwlock has no experiment",
                 "bugs --json . | 2 | it is a folder"
             })
     void answersAtOnce(String arguments, int status, String says) {

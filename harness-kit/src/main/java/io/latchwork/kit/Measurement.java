@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target the least ratio aimed for, if any
  * @param published the same ratio for PostgreSQL's whole server, if this repeats an experiment that gave one
- * @param detail the figures behind the ratio, where they mean something alone
+ * @param detail for a ratio that is not one of speeds, such as of waits, the figures behind it
  */
 public record Measurement(
         String key,
@@ -25,5 +25,9 @@ public record Measurement(
     public Measurement(
             String key, String name, String peer, double ratio, double low, double high, @Nullable Double target) {
         this(key, name, peer, ratio, low, high, target, null, null);
+    }
+
+    public boolean comparesSpeeds() {
+        return detail == null;
     }
 }

@@ -78,10 +78,12 @@ public final class BenchCommand implements Callable<Integer> {
     private List<Key> keysWithExperiments() {
         List<Key> possible =
                 Experiments.ALL.stream().map(Experiments.Experiment::key).toList();
-        List<Key> chosen = possible.stream().filter(common.keys()::contains).toList();
-        if (chosen.isEmpty()) {
-            throw new ParameterException(
-                    spec.commandLine(), "no such experiment; the keys that have one are " + possible);
+        List<Key> chosen = common.keysOr(possible);
+        for (Key key : chosen) {
+            if (!possible.contains(key)) {
+                throw new ParameterException(
+                        spec.commandLine(), key + " has no experiment; the keys that have one are " + possible);
+            }
         }
         return chosen;
     }

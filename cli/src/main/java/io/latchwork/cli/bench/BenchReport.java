@@ -1,7 +1,7 @@
 package io.latchwork.cli.bench;
 
-import static io.latchwork.cli.bench.BenchRunner.figure;
-import static io.latchwork.cli.bench.BenchRunner.interval;
+import static io.latchwork.cli.report.Figures.figure;
+import static io.latchwork.cli.report.Figures.interval;
 
 import io.latchwork.cli.Key;
 import io.latchwork.cli.report.Report;
@@ -41,8 +41,8 @@ public final class BenchReport {
                 String figures = figure(each.ratio()) + " (" + interval(each.low(), each.high()) + ") ";
                 Tone tone = standing.tone() == Tone.PLAIN ? Tone.GOOD : standing.tone();
                 report.add(new Case(key + ".bench", name, tone, (figures + standing.text()).strip(), "", 0));
-                // A ratio that has details is not one of speeds, and would stretch the scale.
-                if (each.detail() == null) {
+                // Any other ratio would stretch the scale.
+                if (each.comparesSpeeds()) {
                     bars.add(new Bar(name, each.ratio(), each.low(), each.high(), standing.tone(), each.published()));
                 }
             }

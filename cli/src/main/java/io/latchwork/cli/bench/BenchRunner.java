@@ -1,5 +1,7 @@
 package io.latchwork.cli.bench;
 
+import static io.latchwork.cli.report.Figures.figure;
+
 import io.latchwork.cli.Key;
 import io.latchwork.cli.run.Scratch;
 import io.latchwork.kit.JsonLines;
@@ -10,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one key's benchmarks in a process of their own. */
@@ -53,13 +54,5 @@ public record BenchRunner(Scratch scratch, PrintWriter progress) {
     public static String machine() {
         return "Java " + Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores, "
                 + System.getProperty("os.name") + " " + System.getProperty("os.arch");
-    }
-
-    public static String figure(double ratio) {
-        return String.format(Locale.ROOT, "%.2f", ratio);
-    }
-
-    public static String interval(double low, double high) {
-        return figure(low) + " to " + figure(high);
     }
 }

@@ -35,6 +35,11 @@ public final class CommonOptions {
     @Option(names = "--deep", description = "Takes larger bounds and much longer.")
     public boolean deep;
 
+    /** Returns the keys that were named, or these if none was. */
+    public List<Key> keysOr(List<Key> byDefault) {
+        return names.isEmpty() ? byDefault : keys();
+    }
+
     public List<Key> keys() {
         try {
             return Choices.orAll(

@@ -1,9 +1,10 @@
 package io.latchwork.cli.report;
 
+import static io.latchwork.cli.report.Figures.figure;
+
 import io.latchwork.cli.report.Report.Bar;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 
@@ -74,10 +75,6 @@ final class RatioChart {
 
     private void diamond(int x, int y) {
         svg.path("published", "M" + x + " " + (y - 6) + "l6 6l-6 6l-6 -6z");
-    }
-
-    private static String figure(double ratio) {
-        return String.format(Locale.ROOT, "%.2f", ratio);
     }
 
     private void tick(String style, double ratio, int bottom) {

@@ -1,7 +1,7 @@
 package io.latchwork.cli.review;
 
-import static io.latchwork.cli.bench.BenchRunner.figure;
-import static io.latchwork.cli.bench.BenchRunner.interval;
+import static io.latchwork.cli.report.Figures.figure;
+import static io.latchwork.cli.report.Figures.interval;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
