@@ -45,9 +45,16 @@ class LWLockCheck {
         if (Settings.deep()) {
             clients("write | write | read").complete();
         } else {
-            clients("write | write | read", "downgrade | read | or-wait", "read | timed-write | read")
-                    .bounded(2);
+            clients("write | write | read", "downgrade | read | or-wait").bounded(2);
         }
+    }
+
+    /** With two waiters, the one that gives up may be behind the head, or hold a wake-up that the other needs. */
+    @Test
+    void threeThreadsOfWhichOneGivesUp() {
+        clients("read | timed-write | read", "write | write | timed-write")
+                .goals("timed out")
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test

@@ -15,7 +15,6 @@ import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
 import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Settings;
-import io.latchwork.kit.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -27,7 +26,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** One run of {@code bugs --orderings}. Shared code is tried under each chosen key that uses it, until one needs it. */
 final class Orderings {
@@ -91,30 +89,19 @@ final class Orderings {
             return;
         }
         progress.println(key + ": " + weakenings.size() + " weakenings");
-        // A weaker access has more writes to read from, so its search is longer. A slow group is better halved.
-        double seconds = baseline.stream().mapToDouble(Result::seconds).sum();
-        Duration forOne = Duration.ofSeconds(60 + (long) (10 * seconds));
-        Duration forMany = Duration.ofSeconds(30 + (long) (2 * seconds));
         new OrderingSearch(
                         baseline,
-                        (group, checks) -> trial(
-                                group,
-                                job.only(checks),
-                                checks.size() < baseline.size(),
-                                group.size() == 1 ? forOne : forMany),
+                        (group, checks, brief, limit) -> trial(group, job.only(checks), brief, limit),
                         (weakening, result) -> note(weakening, Site.of(key, weakening, result)))
                 .settle(weakenings);
     }
 
-    private @Nullable Result trial(List<Weakening> group, Job job, boolean brief, Duration limit)
+    private List<Result> trial(List<Weakening> group, Job job, boolean brief, Duration limit)
             throws IOException, InterruptedException {
         // Past the deadline nothing is started, so nothing need be built.
         Build build = deadline.hasPassed() ? copies.build() : copies.withClasses(Weakener.apply(group, classes));
         JobRunner runner = new JobRunner(brief ? build.briefly() : build, copies.scratch());
-        List<Result> results = runner.runUntilFailure(job, deadline.atMost(limit), result -> {})
-                .results();
-        Verdict worst = Result.worst(results);
-        return worst.passed() ? null : Result.having(worst, results).get(0);
+        return runner.runUntilFailure(job, deadline.atMost(limit), result -> {}).results();
     }
 
     private void note(Weakening weakening, Site site) {
