@@ -22,8 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class KnownBugsTest {
-    private static final Pattern CHECK =
-            Pattern.compile("@(?:Test|Property|Example)\\b.*?void (\\w+)", Pattern.DOTALL);
+    private static final Pattern CHECK = Pattern.compile("@(?:Test|Property|Example)\\b.*?void (\\w+)", Pattern.DOTALL);
 
     @ParameterizedTest
     @EnumSource
