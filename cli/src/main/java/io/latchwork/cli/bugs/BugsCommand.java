@@ -127,8 +127,10 @@ public final class BugsCommand implements Callable<Integer> {
         PrintWriter progress = spec.commandLine().getErr();
         progress.println(bug.key() + ": " + bug.name());
         try {
+            Build build = copies.patched(bug.patch(), bug.touchedFiles());
+            // A named check fails within seconds, and a whole harness may have to run to its end.
             JobRunner runner = new JobRunner(
-                    copies.patched(bug.patch(), bug.touchedFiles()).briefly(), copies.scratch());
+                    job -> (job.names().isEmpty() ? build : build.briefly()).command(job), copies.scratch());
             Hunter hunter = new Hunter(bug, runner, deadline, progress);
             return common.deep ? hunter.underEach(harnesses) : hunter.untilCaught(harnesses);
         } catch (IOException e) {
