@@ -14,7 +14,7 @@ public final class CheckedClass {
     private final boolean hasInitializer;
     private final List<CheckedClass> initializedFirst;
     private final List<CheckedField> fields = new ArrayList<>();
-    private @Nullable Method initializer;
+    private volatile @Nullable Method initializer;
 
     /**
      * @param name the binary name that it is loaded under
@@ -66,11 +66,13 @@ public final class CheckedClass {
 
     public void runInitializer() throws ReflectiveOperationException {
         if (hasInitializer) {
-            if (initializer == null) {
-                initializer = load().getDeclaredMethod(Program.INITIALIZER);
-                initializer.setAccessible(true);
+            Method method = initializer;
+            if (method == null) {
+                method = load().getDeclaredMethod(Program.INITIALIZER);
+                method.setAccessible(true);
+                initializer = method;
             }
-            initializer.invoke(null);
+            method.invoke(null);
         }
     }
 }

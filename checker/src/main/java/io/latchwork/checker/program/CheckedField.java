@@ -12,7 +12,7 @@ public final class CheckedField {
     private final int modifiers;
     private final ValueType type;
     private final @Nullable Object initialValue;
-    private @Nullable Field reflected;
+    private volatile @Nullable Field reflected;
     private @Nullable String shortName;
     private boolean raceAllowed;
 
@@ -107,10 +107,12 @@ public final class CheckedField {
     }
 
     private Field reflected() throws ReflectiveOperationException {
-        if (reflected == null) {
-            reflected = owner.load().getDeclaredField(name);
-            reflected.setAccessible(true);
+        Field field = reflected;
+        if (field == null) {
+            field = owner.load().getDeclaredField(name);
+            field.setAccessible(true);
+            reflected = field;
         }
-        return reflected;
+        return field;
     }
 }

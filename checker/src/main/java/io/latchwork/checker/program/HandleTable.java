@@ -1,10 +1,9 @@
 package io.latchwork.checker.program;
 
 import java.lang.invoke.VarHandle;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link VarHandle}s that checked code has made. They serve only as tokens, and are made once, not per execution. */
@@ -15,8 +14,8 @@ public final class HandleTable {
         VarHandle make() throws E;
     }
 
-    private final Map<List<?>, VarHandle> made = new HashMap<>();
-    private final IdentityHashMap<VarHandle, Object> targets = new IdentityHashMap<>();
+    private final Map<List<?>, VarHandle> made = new ConcurrentHashMap<>();
+    private final Map<VarHandle, Object> targets = new ConcurrentHashMap<>();
     private final Program program;
 
     public HandleTable(Program program) {
@@ -29,11 +28,12 @@ public final class HandleTable {
         VarHandle handle = made.get(request);
         if (handle == null) {
             handle = maker.make();
-            made.put(request, handle);
             CheckedField field = program.field(owner, name);
             if (field != null) {
                 targets.put(handle, field);
             }
+            VarHandle first = made.putIfAbsent(request, handle);
+            return first != null ? first : handle;
         }
         return handle;
     }

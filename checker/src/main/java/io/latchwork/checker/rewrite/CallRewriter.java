@@ -60,6 +60,10 @@ final class CallRewriter {
             refuse(call, "new java.util.Random() without a seed");
         } else if (files.treatment(declarer) == ClassFiles.Treatment.STAND_IN) {
             if (!Replacements.standInHas(files.loadedName(declarer), call.name, loadedDescriptor(call))) {
+                if (JdkPolicy.canDoWithoutStandIn(declarer)) {
+                    Code request = new Code().constant(declarer.replace('/', '.'));
+                    instructions.insertBefore(call, request.call(Hooks.class, "needsRealClass").list);
+                }
                 refuse(call, name(declarer, call));
             }
         } else if (!files.isRewritten(declarer)) {
@@ -78,6 +82,14 @@ final class CallRewriter {
             Code code = new Code();
             int[] slots = code.spill(parts, scratch);
             instructions.insertBefore(site, readAsText(code, parts, slots).reload(parts, slots).list);
+        }
+        Type made = Type.getReturnType(site.desc);
+        if (Code.isReference(made)) {
+            boolean isNew = factory.equals(CONCATENATION)
+                    || (factory.equals(MethodReferences.LAMBDA_FACTORY) && !site.desc.startsWith("()"));
+            Code code = new Code().op(Opcodes.DUP);
+            instructions.insert(
+                    site, (isNew ? code.call(Hooks.class, "created") : code.call(ForeignCalls.class, "returned")).list);
         }
         boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch");
         if (site.bsm.getName().equals("enumSwitch")
@@ -155,6 +167,8 @@ final class CallRewriter {
         Type result = Type.getReturnType(call.desc);
         if (result.getSort() == Type.ARRAY || (Code.isReference(result) && RETURN_NEW_OBJECTS.contains(call.name))) {
             after.op(Opcodes.DUP).call(Hooks.class, "created");
+        } else if (Code.isReference(result)) {
+            after.op(Opcodes.DUP).call(ForeignCalls.class, "returned");
         }
         instructions.insertBefore(call, before.list);
         instructions.insert(call, after.list);
@@ -188,6 +202,9 @@ final class CallRewriter {
         }
         Code code = new Code().call(replacement);
         Type expected = Type.getReturnType(call.desc);
+        if (Code.isReference(expected)) {
+            code.op(Opcodes.DUP).call(ForeignCalls.class, "returned");
+        }
         replace(call, expected.equals(Type.getReturnType(replacement)) ? code : code.unbox(expected));
     }
 

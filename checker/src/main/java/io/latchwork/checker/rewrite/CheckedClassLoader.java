@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
@@ -31,15 +33,18 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
 
     final ClassFiles files;
     private final ClassLoader source;
+    private final Set<String> realClasses;
     private Predicate<CheckedField> raceIsAllowed = field -> false;
     private final Registry<CheckedField> fields = new Registry<>();
     private final Registry<CheckedClass> classes = new Registry<>();
     private final Map<String, CheckedClass> described = new HashMap<>();
+    private final Map<Class<?>, CheckedClass> describedByType = new ConcurrentHashMap<>();
     private final Map<String, Long> checksums = new TreeMap<>();
 
-    private CheckedClassLoader(ClassLoader source) {
+    private CheckedClassLoader(ClassLoader source, Set<String> realClasses) {
         super(Trace.LOADER_NAME, CheckedClassLoader.class.getClassLoader());
-        this.files = new ClassFiles(source);
+        this.files = new ClassFiles(source, realClasses);
+        this.realClasses = Set.copyOf(realClasses);
         this.source = source;
         setDefaultAssertionStatus(true);
         setPackageAssertionStatus(COPY_PREFIX.substring(0, COPY_PREFIX.length() - 1), false);
@@ -47,10 +52,19 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
 
     /** A loader for the caller alone, which reads class files from {@code source} but loads no class from it. */
     public static CheckedClassLoader take(ClassLoader source, Predicate<CheckedField> raceIsAllowed) {
+        return take(source, raceIsAllowed, Set.of());
+    }
+
+    /** {@code realClasses}, such as {@code java.util.concurrent.Semaphore}, get the JDK's code and not a stand-in. */
+    public static CheckedClassLoader take(
+            ClassLoader source, Predicate<CheckedField> raceIsAllowed, Set<String> realClasses) {
         SoftReference<CheckedClassLoader> spare = SPARE.getAndSet(null);
         CheckedClassLoader loader = spare == null ? null : spare.get();
-        if (loader == null || loader.source != source || !loader.isUpToDate()) {
-            loader = new CheckedClassLoader(source);
+        if (loader == null
+                || loader.source != source
+                || !loader.realClasses.equals(realClasses)
+                || !loader.isUpToDate()) {
+            loader = new CheckedClassLoader(source, realClasses);
         }
         loader.allowRaces(raceIsAllowed);
         return loader;
@@ -97,9 +111,17 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     }
 
     @Override
-    public synchronized @Nullable CheckedClass describe(Class<?> type) {
-        boolean rewritten = type.getClassLoader() == this && !type.isHidden() && !type.isArray();
-        return rewritten ? describe(ClassFiles.originalName(Type.getInternalName(type))) : null;
+    public @Nullable CheckedClass describe(Class<?> type) {
+        if (type.getClassLoader() != this || type.isHidden() || type.isArray()) {
+            return null;
+        }
+        CheckedClass known = describedByType.get(type);
+        return known != null ? known : describeFirst(type);
+    }
+
+    private synchronized @Nullable CheckedClass describeFirst(Class<?> type) {
+        return describedByType.computeIfAbsent(
+                type, key -> describe(ClassFiles.originalName(Type.getInternalName(type))));
     }
 
     @Override

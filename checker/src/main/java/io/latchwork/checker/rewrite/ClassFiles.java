@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,13 @@ final class ClassFiles {
     private static final Map<String, Optional<ClassNode>> JDK_HEADERS = new ConcurrentHashMap<>();
 
     private final ClassLoader source;
+    private final Set<String> realClasses;
     private final Map<String, Optional<ClassNode>> userHeaders = new HashMap<>();
     private final Map<String, Treatment> treatments = new HashMap<>();
 
-    ClassFiles(ClassLoader source) {
+    ClassFiles(ClassLoader source, Set<String> realClasses) {
         this.source = source;
+        this.realClasses = Set.copyOf(realClasses);
     }
 
     byte @Nullable [] bytes(String name) {
@@ -84,7 +87,7 @@ final class ClassFiles {
         if (!name.startsWith("java/") && !name.startsWith("jdk/")) {
             return name;
         }
-        String standIn = JdkPolicy.standInFor(name);
+        String standIn = treatment(name) == Treatment.STAND_IN ? JdkPolicy.standInFor(name) : null;
         if (standIn != null) {
             return standIn;
         }
@@ -144,6 +147,9 @@ final class ClassFiles {
     }
 
     private Treatment decideTreatment(String name) {
+        if (realClasses.contains(outermost(name).replace('/', '.'))) {
+            return Treatment.COPY;
+        }
         if (JdkPolicy.standInFor(name) != null) {
             return Treatment.STAND_IN;
         }
@@ -153,10 +159,14 @@ final class ClassFiles {
         if (jdkHeader(name) == null) {
             return name.startsWith("java/") ? Treatment.REAL : Treatment.USER;
         }
-        ClassNode outer = jdkHeader(name.contains("$") ? name.substring(0, name.indexOf('$')) : name);
+        ClassNode outer = jdkHeader(outermost(name));
         boolean copied = outer != null
                 && JdkPolicy.isCopied(outer.name, (outer.access & Opcodes.ACC_PUBLIC) != 0, isInterface(outer.name));
         return copied ? Treatment.COPY : Treatment.REAL;
+    }
+
+    private static String outermost(String name) {
+        return name.contains("$") ? name.substring(0, name.indexOf('$')) : name;
     }
 
     private static @Nullable ClassNode jdkHeader(String name) {

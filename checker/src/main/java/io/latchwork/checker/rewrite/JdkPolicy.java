@@ -27,6 +27,12 @@ final class JdkPolicy {
             "java/util/concurrent/locks/LockSupport",
             "java/util/concurrent/locks/ReentrantLock");
 
+    /** The stand-ins that are only a short cut: the JDK's own code can run in their place. */
+    private static final Set<String> OPTIONAL_STAND_INS = Set.of(
+            "java/util/concurrent/CountDownLatch",
+            "java/util/concurrent/Semaphore",
+            "java/util/concurrent/locks/ReentrantLock");
+
     private static final Pattern COPIED = any(
             "java/util/Abstract(Collection|List|Map|Queue|SequentialList|Set)",
             "java/util/(Array(Deque|List|s)|BitSet|Collections|Dictionary|Enum(Map|Set)|Hashtable|IdentityHashMap)",
@@ -76,6 +82,10 @@ final class JdkPolicy {
 
     static @Nullable String standInFor(String name) {
         return STOOD_IN_FOR.contains(name) ? STAND_IN_PREFIX + name.substring(name.lastIndexOf('/') + 1) : null;
+    }
+
+    static boolean canDoWithoutStandIn(String name) {
+        return OPTIONAL_STAND_INS.contains(name);
     }
 
     static String replacedBy(String standIn) {

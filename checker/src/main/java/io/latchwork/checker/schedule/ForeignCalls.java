@@ -46,6 +46,8 @@ public final class ForeignCalls {
             "getValue",
             "toArray");
 
+    private static final Set<String> READ_THEIR_PARTS = Set.of("toString", "compare", "sorted");
+
     private static final ClassValue<Boolean> HAS_HIDDEN_STATE = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -64,6 +66,9 @@ public final class ForeignCalls {
 
     /** A call on a JDK object that can change, such as a {@code StringBuilder}, is a plain access to all of it. */
     public static void beforeCall(@Nullable Object receiver, String method) {
+        if (receiver != null && READ_THEIR_PARTS.contains(method) && holdsOthers(receiver)) {
+            mayReadHiddenState();
+        }
         if (receiver == null || !HAS_HIDDEN_STATE.get(receiver.getClass())) {
             return;
         }
@@ -78,11 +83,24 @@ public final class ForeignCalls {
         }
     }
 
+    /** Every reference that the real JDK returns comes here, unless it is known to be new. */
+    public static void returned(@Nullable Object result) {}
+
+    /** Comes before a call that may read a JDK object that can change, with no access to show for it. */
+    public static void mayReadHiddenState() {}
+
+    private static boolean holdsOthers(Object object) {
+        return object.getClass().getClassLoader() == null && !Values.isSelfContained(object);
+    }
+
     /** The callee may read every element. */
     public static void lendArray(@Nullable Object array) {
         for (int index = 0; array != null && index < Array.getLength(array); index++) {
             Hooks.readElement(array, index);
             if (array instanceof Object[] rows && rows[index] != null && rows[index] != array) {
+                if (holdsOthers(rows[index])) {
+                    mayReadHiddenState();
+                }
                 lendIfPrimitiveRow(rows[index]);
             }
         }

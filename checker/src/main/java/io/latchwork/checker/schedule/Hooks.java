@@ -147,6 +147,9 @@ public final class Hooks {
         }
     }
 
+    /** Comes before the refusal of a method that the stand-in for this class lacks. */
+    public static void needsRealClass(String name) {}
+
     @SuppressWarnings("DoNotCallSuggester") // only rewritten code calls it
     public static void unsupported(String what) {
         throw Strand.current().unsupported(what);
