@@ -2,6 +2,7 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedClass;
+import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.schedule.Hooks;
 import io.latchwork.checker.schedule.Request;
@@ -44,14 +45,15 @@ public final class HandleCalls {
     public static VarHandle findStatic(Lookup lookup, Class<?> owner, String name, Class<?> type)
             throws ReflectiveOperationException {
         List<?> request = List.of(lookup.lookupClass(), owner, name, type, "static");
-        return table().forField(owner, name, request, () -> lookup.findStaticVarHandle(owner, name, type));
+        return initializing(
+                table().forField(owner, name, request, () -> lookup.findStaticVarHandle(owner, name, type)));
     }
 
     @Replaces(LOOKUP + "unreflectVarHandle")
     public static VarHandle unreflect(Lookup lookup, Field field) throws IllegalAccessException {
         List<?> request = List.of(lookup.lookupClass(), field);
-        return table().forField(
-                        field.getDeclaringClass(), field.getName(), request, () -> lookup.unreflectVarHandle(field));
+        return initializing(table().forField(
+                        field.getDeclaringClass(), field.getName(), request, () -> lookup.unreflectVarHandle(field)));
     }
 
     @Replaces(BOOTSTRAPS + "fieldVarHandle")
@@ -69,11 +71,11 @@ public final class HandleCalls {
     public static VarHandle bootstrapStatic(
             Lookup lookup, String name, Class<VarHandle> handle, Class<?> owner, Class<?> type) {
         List<?> request = List.of(lookup.lookupClass(), owner, name, type, "static");
-        return table().forField(
+        return initializing(table().forField(
                         owner,
                         name,
                         request,
-                        () -> ConstantBootstraps.staticFieldVarHandle(lookup, name, handle, owner, type));
+                        () -> ConstantBootstraps.staticFieldVarHandle(lookup, name, handle, owner, type)));
     }
 
     @Replaces(BOOTSTRAPS + "arrayVarHandle")
@@ -86,9 +88,23 @@ public final class HandleCalls {
         return table().forElements(arrayType, () -> MethodHandles.arrayElementVarHandle(arrayType));
     }
 
-    @Replaces({HANDLE + "withInvokeExactBehavior", HANDLE + "withInvokeBehavior"})
-    public static VarHandle withBehavior(VarHandle handle) {
-        return handle;
+    @Replaces(HANDLE + "withInvokeExactBehavior")
+    public static VarHandle exact(VarHandle handle) {
+        return table().withExactness(handle, true);
+    }
+
+    @Replaces(HANDLE + "withInvokeBehavior")
+    public static VarHandle inexact(VarHandle handle) {
+        return table().withExactness(handle, false);
+    }
+
+    /** Before an access through the handle. */
+    public static void convertArguments(VarHandle handle, @Nullable Object[] arguments, int site) throws Throwable {
+        Strand.current().execution().program().handleSites().get(site).convertArguments(handle, arguments);
+    }
+
+    public static @Nullable Object convertResult(@Nullable Object result, VarHandle handle, int site) throws Throwable {
+        return Strand.current().execution().program().handleSites().get(site).convertResult(handle, result);
     }
 
     @Replaces(HANDLE + "fullFence")
@@ -119,6 +135,16 @@ public final class HandleCalls {
     @Replaces({UNSAFE + "storeFence", UNSAFE + "storeStoreFence"})
     public static void releaseFence(@Nullable Object unsafe) {
         releaseFence();
+    }
+
+    /** Until JDK 22, making a handle for a static field initializes its class. Since then the first access does. */
+    private static VarHandle initializing(VarHandle handle) {
+        if (Runtime.version().feature() < 22
+                && table().target(handle) instanceof CheckedField field
+                && field.isStatic()) {
+            Hooks.initialize(field.owner().id());
+        }
+        return handle;
     }
 
     private static HandleTable table() {

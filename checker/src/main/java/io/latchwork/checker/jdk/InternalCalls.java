@@ -1,7 +1,6 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.schedule.ForeignCalls;
 import io.latchwork.checker.schedule.Strand;
 import io.latchwork.checker.schedule.VirtualTime;
 import java.lang.ref.Cleaner;
@@ -162,9 +161,18 @@ public final class InternalCalls {
 
     @Replaces(ACCESS + "JavaUtilCollectionAccess.listFromTrustedArray")
     public static List<Object> listOf(@Nullable Object access, Object[] elements) {
-        ForeignCalls.lendArray(elements);
+        LentArrays.read(null, elements, 0, elements.length);
         return List.of(elements);
     }
+
+    /** Any seed but zero, which would send the JDK to the clock. {@link IterationOrder} replaces what comes of it. */
+    @Replaces("jdk.internal.misc.CDS.getRandomSeedForDumping")
+    public static long seed() {
+        return 1;
+    }
+
+    @Replaces("jdk.internal.misc.CDS.initializeFromArchive")
+    public static void noArchive(Class<?> type) {}
 
     @Replaces("jdk.internal.util.ArraysSupport.newLength")
     public static int newLength(int length, int neededGrowth, int preferredGrowth) {

@@ -1,14 +1,14 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.program.CheckedClass;
-import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.schedule.Heap;
 import io.latchwork.checker.schedule.Hooks;
 import io.latchwork.checker.schedule.Strand;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Monitors, hash codes that must be the same in every execution, and enums, whose constants are new in each. */
@@ -52,9 +52,27 @@ public final class ObjectCalls {
         Heap.monitor(Objects.requireNonNull(monitor)).signalAll();
     }
 
-    @Replaces({"java.lang.Object.hashCode", "java.lang.Enum.hashCode"})
+    @Replaces({
+        "java.lang.Object.hashCode",
+        "java.lang.Enum.hashCode",
+        "java.util.Optional.hashCode",
+        "java.util.List.hashCode"
+    })
     public static int hash(Object object) {
-        return HASHES_BY_IDENTITY.get(object.getClass()) ? Heap.identityHash(object) : object.hashCode();
+        if (HASHES_BY_IDENTITY.get(object.getClass())) {
+            return Heap.identityHash(object);
+        }
+        if (object instanceof Optional<?> optional) {
+            return hashOrZero(optional.orElse(null));
+        }
+        if (Texts.isRealList(object)) {
+            int hash = 1;
+            for (Object item : (List<?>) object) {
+                hash = 31 * hash + hashOrZero(item);
+            }
+            return hash;
+        }
+        return object.hashCode();
     }
 
     @Replaces("java.util.Objects.hashCode")
@@ -80,14 +98,32 @@ public final class ObjectCalls {
         return object == null ? 0 : Heap.identityHash(object);
     }
 
-    public static int recordHash(Object record) {
-        CheckedClass type =
-                Objects.requireNonNull(Strand.current().execution().program().describe(record.getClass()));
-        int hash = 0;
-        for (CheckedField field : type.fields()) {
-            hash = field.isStatic() ? hash : 31 * hash + hashOrZero(field.get(record));
+    @Replaces("java.util.Objects.deepEquals")
+    public static boolean deepEquals(@Nullable Object a, @Nullable Object b) {
+        if (a == b || a == null || b == null) {
+            return a == b;
         }
-        return hash;
+        if (a instanceof Object[] left && b instanceof Object[] right) {
+            boolean equal = left.length == right.length;
+            for (int i = 0; equal && i < left.length; i++) {
+                Hooks.readElement(left, i);
+                Hooks.readElement(right, i);
+                equal = deepEquals(left[i], right[i]);
+            }
+            return equal;
+        }
+        if (a.getClass().isArray() && a.getClass().isInstance(b)) {
+            LentArrays.read(null, a, 0, Integer.MAX_VALUE);
+            LentArrays.read(null, b, 0, Integer.MAX_VALUE);
+        }
+        return Objects.deepEquals(a, b);
+    }
+
+    /** Before a call of {@code StreamSupport}, with its last argument. */
+    public static void refuseIfParallel(boolean parallel) {
+        if (parallel) {
+            Hooks.unsupported("a parallel stream");
+        }
     }
 
     /** A pattern switch, each of whose labels is a class or the simple or qualified name of an enum constant. */

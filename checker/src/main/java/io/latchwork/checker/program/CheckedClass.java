@@ -14,6 +14,7 @@ public final class CheckedClass {
     private final boolean hasInitializer;
     private final List<CheckedClass> initializedFirst;
     private final List<CheckedField> fields = new ArrayList<>();
+    private final List<CheckedField> instanceFields = new ArrayList<>();
     private volatile @Nullable Method initializer;
 
     /**
@@ -49,6 +50,11 @@ public final class CheckedClass {
 
     public List<CheckedField> fields() {
         return fields;
+    }
+
+    /** The fields of an instance, the inherited ones first. */
+    public List<CheckedField> instanceFields() {
+        return instanceFields;
     }
 
     public boolean needsInitializing() {

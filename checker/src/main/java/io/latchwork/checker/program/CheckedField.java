@@ -15,6 +15,7 @@ public final class CheckedField {
     private volatile @Nullable Field reflected;
     private @Nullable String shortName;
     private boolean raceAllowed;
+    private volatile boolean writtenBeforeSuper;
 
     /** {@code constant} is the value that a static field has before its class's initializer runs, if not zero. */
     public CheckedField(
@@ -83,6 +84,15 @@ public final class CheckedField {
 
     public void setRaceAllowed(boolean allowed) {
         raceAllowed = allowed;
+    }
+
+    /** Whether a constructor writes it before calling {@code super()}, as it does an inner object's outer one. */
+    public boolean isWrittenBeforeSuper() {
+        return writtenBeforeSuper;
+    }
+
+    public void setWrittenBeforeSuper() {
+        writtenBeforeSuper = true;
     }
 
     /** Whether a user's name for a field, such as {@code hash}, {@code Text.hash} or {@code a.Text.hash}, fits. */

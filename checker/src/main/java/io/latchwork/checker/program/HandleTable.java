@@ -44,6 +44,21 @@ public final class HandleTable {
         return handle;
     }
 
+    /** The handle for the same variable that does, or does not, insist on exact types. */
+    public VarHandle withExactness(VarHandle handle, boolean exact) {
+        if (handle.hasInvokeExactBehavior() == exact) {
+            return handle;
+        }
+        return made.computeIfAbsent(List.of(handle, exact), key -> {
+            VarHandle other = exact ? handle.withInvokeExactBehavior() : handle.withInvokeBehavior();
+            Object target = targets.get(handle);
+            if (target != null) {
+                targets.put(other, target);
+            }
+            return other;
+        });
+    }
+
     /** A {@link CheckedField}, an array class, or null for a handle that the checker cannot follow. */
     public @Nullable Object target(VarHandle handle) {
         return targets.get(handle);

@@ -14,6 +14,8 @@ public interface Program {
 
     Registry<CheckedClass> classes();
 
+    Registry<HandleSite> handleSites();
+
     /** Null unless the class was rewritten. */
     @Nullable
     CheckedClass describe(Class<?> type);

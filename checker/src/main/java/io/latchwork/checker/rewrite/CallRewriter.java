@@ -1,12 +1,21 @@
 package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.jdk.Atomics;
+import io.latchwork.checker.jdk.HandleCalls;
+import io.latchwork.checker.jdk.NewObjects;
 import io.latchwork.checker.jdk.ObjectCalls;
+import io.latchwork.checker.jdk.RealObjects;
+import io.latchwork.checker.jdk.Records;
+import io.latchwork.checker.jdk.Texts;
+import io.latchwork.checker.program.CheckedClass;
+import io.latchwork.checker.program.HandleSite;
 import io.latchwork.checker.schedule.ForeignCalls;
 import io.latchwork.checker.schedule.Heap;
 import io.latchwork.checker.schedule.Hooks;
+import java.lang.invoke.VarHandle.AccessMode;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +26,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Decides what each call becomes: itself, a call of a model, a watched call into the JDK, or a refusal. */
@@ -25,27 +35,36 @@ final class CallRewriter {
     private static final String UNSAFE = "jdk/internal/misc/Unsafe";
     private static final String CONCATENATION = "java/lang/invoke/StringConcatFactory";
     private static final String RECORD_METHODS = "java/lang/runtime/ObjectMethods";
-    private static final Set<String> KNOWN_BOOTSTRAPS =
-            Set.of(MethodReferences.LAMBDA_FACTORY, CONCATENATION, RECORD_METHODS);
-    private static final Set<String> RETURN_NEW_OBJECTS = Set.of("iterator", "listIterator", "matcher", "newInstance");
+    private static final Set<String> KNOWN_BOOTSTRAPS = Set.of(MethodReferences.LAMBDA_FACTORY, CONCATENATION);
+    private static final Map<String, String> RECORD_MODELS =
+            Map.of("hashCode", "hash", "equals", "equal", "toString", "text");
 
+    /** The models of these call the method again, so they cannot stand for a call on {@code super}. */
+    private static final Set<String> DISPATCHING_MODELS = Set.of("hashCode", "toString", "chars", "codePoints");
+
+    private final CheckedClassLoader loader;
     private final ClassFiles files;
+    private final String caller;
+    private final MethodNode method;
     private final InsnList instructions;
     private final int scratch;
 
-    CallRewriter(ClassFiles files, InsnList instructions, int scratch) {
-        this.files = files;
-        this.instructions = instructions;
+    CallRewriter(CheckedClassLoader loader, String caller, MethodNode method, int scratch) {
+        this.loader = loader;
+        this.files = loader.files;
+        this.caller = caller;
+        this.method = method;
+        this.instructions = method.instructions;
         this.scratch = scratch;
     }
 
     void rewrite(MethodInsnNode call) {
         if (call.owner.equals(VAR_HANDLE) && Atomics.isAccess(call.name)) {
-            dispatch(call, "viaHandle", call.name);
+            accessThroughHandle(call);
             return;
         }
         if (call.owner.equals(UNSAFE) && Atomics.isAccess(Atomics.nameOnHandles(call.name))) {
-            dispatch(call, "viaUnsafe", Atomics.nameOnHandles(call.name));
+            accessThroughUnsafe(call);
             return;
         }
         String found = files.declarerOfMethod(call.owner, call.name, call.desc);
@@ -53,6 +72,9 @@ final class CallRewriter {
         Method replacement = Replacements.find(declarer, call);
         if (replacement != null) {
             replaceWith(call, replacement);
+        } else if (Factories.isCopied(call.owner, call.name, call.desc)) {
+            call.owner = Factories.holderFor(call.owner);
+            call.itf = false;
         } else if (JdkPolicy.staysReal(declarer, call.name, call.desc)) {
             rewriteCallIntoJdk(call, declarer);
             call.owner = ClassFiles.REAL_PREFIX + call.owner;
@@ -73,15 +95,13 @@ final class CallRewriter {
 
     void rewrite(InvokeDynamicInsnNode site) {
         String factory = site.bsm.getOwner();
-        if (factory.equals(RECORD_METHODS) && site.name.equals("hashCode")) {
-            replace(site, new Code().call(ObjectCalls.class, "recordHash"));
-            return;
-        }
         if (factory.equals(CONCATENATION)) {
-            Type[] parts = Type.getArgumentTypes(site.desc);
-            Code code = new Code();
-            int[] slots = code.spill(parts, scratch);
-            instructions.insertBefore(site, readAsText(code, parts, slots).reload(parts, slots).list);
+            printParts(site);
+        } else if (factory.equals(MethodReferences.LAMBDA_FACTORY)) {
+            for (CheckedClass type :
+                    loader.initializedByLambdaOf(Type.getReturnType(site.desc).getInternalName())) {
+                instructions.insertBefore(site, new Code().constant(type.id()).call(Hooks.class, "initialize").list);
+            }
         }
         Type made = Type.getReturnType(site.desc);
         if (Code.isReference(made)) {
@@ -90,6 +110,10 @@ final class CallRewriter {
             Code code = new Code().op(Opcodes.DUP);
             instructions.insert(
                     site, (isNew ? code.call(Hooks.class, "created") : code.call(ForeignCalls.class, "returned")).list);
+        }
+        if (factory.equals(RECORD_METHODS)) {
+            replace(site, new Code().call(Records.class, Objects.requireNonNull(RECORD_MODELS.get(site.name))));
+            return;
         }
         boolean switchesOnTypes = site.bsm.getName().equals("typeSwitch");
         if (site.bsm.getName().equals("enumSwitch")
@@ -129,81 +153,72 @@ final class CallRewriter {
         if (!harmless || !loadedDescriptor(call).equals(call.desc)) {
             refuse(call, name(declarer, call));
         } else if (call.name.equals("clone") && declarer.equals(ClassFiles.OBJECT)) {
-            instructions.insertBefore(call, new Code().op(Opcodes.DUP).call(ForeignCalls.class, "readWhole").list);
-            instructions.insert(call, new Code().op(Opcodes.DUP).call(ForeignCalls.class, "copied").list);
+            Code read = new Code().op(Opcodes.DUP).call(NewObjects.class, "readOriginal");
+            instructions.insertBefore(call, read.store(Code.OBJECT, scratch).list);
+            Code write = new Code().op(Opcodes.DUP).load(Code.OBJECT, scratch).unbox(Type.getType(Object[].class));
+            instructions.insert(call, write.call(NewObjects.class, "writeCopy").list);
         } else {
-            watch(call);
+            if (declarer.equals("java/util/stream/StreamSupport")) {
+                instructions.insertBefore(
+                        call, new Code().op(Opcodes.DUP).call(ObjectCalls.class, "refuseIfParallel").list);
+            }
+            new RealCallRewriter(files, method, call, scratch).rewrite(declarer);
         }
     }
 
-    private void watch(MethodInsnNode call) {
+    /** Concatenation would call {@code toString} on its parts unseen. */
+    private void printParts(InvokeDynamicInsnNode site) {
+        Type[] parts = Type.getArgumentTypes(site.desc);
+        Code code = new Code();
+        int[] slots = code.spill(parts, scratch);
+        for (int i = 0; i < parts.length; i++) {
+            code.load(parts[i], slots[i]);
+            if (Code.isReference(parts[i]) && !parts[i].equals(Type.getType(String.class))) {
+                code.call(Texts.class, "printable");
+                parts[i] = Code.OBJECT;
+            }
+        }
+        site.desc = Type.getMethodDescriptor(Type.getReturnType(site.desc), parts);
+        instructions.insertBefore(site, code.list);
+    }
+
+    /** Passes the handle, the boxed arguments and the access's name to {@link Atomics}, once their types are checked. */
+    private void accessThroughHandle(MethodInsnNode call) {
         Type[] arguments = Type.getArgumentTypes(call.desc);
-        boolean mayHaveHiddenState = call.getOpcode() != Opcodes.INVOKESTATIC
-                && call.getOpcode() != Opcodes.INVOKESPECIAL
-                && !files.isRewritten(call.owner)
-                && !call.owner.equals("java/lang/String")
-                && !call.name.equals("getClass");
-        boolean lendsArrays = call.getOpcode() != Opcodes.INVOKEINTERFACE
-                && Arrays.stream(arguments).anyMatch(type -> type.getSort() == Type.ARRAY);
-        Code before = new Code();
-        Code after = new Code();
-        boolean makesText = call.owner.startsWith("java/lang/String") || call.owner.equals("java/io/PrintStream");
-        if (mayHaveHiddenState || lendsArrays || makesText) {
-            int[] slots = before.spill(arguments, scratch);
-            if (makesText) {
-                readAsText(before, arguments, slots);
-            }
-            if (mayHaveHiddenState) {
-                before.op(Opcodes.DUP).constant(call.name).call(ForeignCalls.class, "beforeCall");
-            }
-            for (int i = 0; lendsArrays && i < arguments.length; i++) {
-                if (arguments[i].getSort() == Type.ARRAY) {
-                    before.load(Code.OBJECT, slots[i]).call(ForeignCalls.class, "lendArray");
-                    after.load(Code.OBJECT, slots[i]).call(ForeignCalls.class, "takeBackArray");
-                }
-            }
-            before.reload(arguments, slots);
-        }
         Type result = Type.getReturnType(call.desc);
-        if (result.getSort() == Type.ARRAY || (Code.isReference(result) && RETURN_NEW_OBJECTS.contains(call.name))) {
-            after.op(Opcodes.DUP).call(Hooks.class, "created");
-        } else if (Code.isReference(result)) {
-            after.op(Opcodes.DUP).call(ForeignCalls.class, "returned");
+        int site = loader.handleSites()
+                .add(new HandleSite(AccessMode.valueFromMethodName(call.name), loadedDescriptor(call), loader));
+        Code code = new Code();
+        int[] slots = code.spill(arguments, scratch + 1);
+        code.op(Opcodes.DUP).store(Code.OBJECT, scratch).array(arguments, slots);
+        code.op(Opcodes.DUP2).constant(site).call(HandleCalls.class, "convertArguments");
+        code.constant(IntendedRaces.handleAccess(caller, method.name, call.name))
+                .call(Atomics.class, "viaHandle");
+        if (!Code.isReference(result) && result.getSort() != Type.VOID) {
+            code.load(Code.OBJECT, scratch).constant(site).call(HandleCalls.class, "convertResult");
         }
-        instructions.insertBefore(call, before.list);
-        instructions.insert(call, after.list);
+        replace(call, code.unbox(result));
     }
 
-    /** The JDK will call {@code toString} on these, unseen. */
-    private static Code readAsText(Code code, Type[] values, int[] slots) {
-        for (int i = 0; i < values.length; i++) {
-            if (values[i].getSort() == Type.OBJECT
-                    && !values[i].getInternalName().equals("java/lang/String")) {
-                code.load(Code.OBJECT, slots[i]).constant("toString").call(ForeignCalls.class, "beforeCall");
-            }
-        }
-        return code;
-    }
-
-    /** Passes the receiver, the boxed arguments and the operation's name to {@link Atomics}. */
-    private void dispatch(MethodInsnNode call, String hook, String operation) {
+    private void accessThroughUnsafe(MethodInsnNode call) {
         Type[] arguments = Type.getArgumentTypes(call.desc);
         Code code = new Code();
         code.array(arguments, code.spill(arguments, scratch));
-        replace(call, code.constant(operation).call(Atomics.class, hook).unbox(Type.getReturnType(call.desc)));
+        code.constant(IntendedRaces.handleAccess(caller, method.name, Atomics.nameOnHandles(call.name)));
+        replace(call, code.call(Atomics.class, "viaUnsafe").unbox(Type.getReturnType(call.desc)));
     }
 
     private void replaceWith(MethodInsnNode call, Method replacement) {
-        if (call.getOpcode() == Opcodes.INVOKESPECIAL && call.name.equals("hashCode")) {
-            if (!files.isRewritten(call.owner)) {
-                replace(call, new Code().call(Heap.class, "identityHash")); // super.hashCode() must not dispatch
+        if (call.getOpcode() == Opcodes.INVOKESPECIAL && DISPATCHING_MODELS.contains(call.name)) {
+            if (call.name.equals("hashCode") && !files.isRewritten(call.owner)) {
+                replace(call, new Code().call(Heap.class, "identityHash"));
             }
             return;
         }
         Code code = new Code().call(replacement);
         Type expected = Type.getReturnType(call.desc);
         if (Code.isReference(expected)) {
-            code.op(Opcodes.DUP).call(ForeignCalls.class, "returned");
+            code.op(Opcodes.DUP).call(RealObjects.class, "returned");
         }
         replace(call, expected.equals(Type.getReturnType(replacement)) ? code : code.unbox(expected));
     }

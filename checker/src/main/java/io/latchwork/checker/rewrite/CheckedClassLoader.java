@@ -2,6 +2,7 @@ package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.HandleSite;
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.program.Registry;
 import io.latchwork.checker.program.ValueType;
@@ -37,6 +38,7 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     private Predicate<CheckedField> raceIsAllowed = field -> false;
     private final Registry<CheckedField> fields = new Registry<>();
     private final Registry<CheckedClass> classes = new Registry<>();
+    private final Registry<HandleSite> handleSites = new Registry<>();
     private final Map<String, CheckedClass> described = new HashMap<>();
     private final Map<Class<?>, CheckedClass> describedByType = new ConcurrentHashMap<>();
     private final Map<String, Long> checksums = new TreeMap<>();
@@ -111,6 +113,11 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     }
 
     @Override
+    public Registry<HandleSite> handleSites() {
+        return handleSites;
+    }
+
+    @Override
     public @Nullable CheckedClass describe(Class<?> type) {
         if (type.getClassLoader() != this || type.isHidden() || type.isArray()) {
             return null;
@@ -180,11 +187,18 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         CheckedClass type = new CheckedClass(
                 this, files.loadedName(name).replace('/', '.'), this, hasInitializer, initializedBefore(header));
         described.put(name, type);
+        CheckedClass parent = describe(header.superName);
+        if (parent != null) {
+            type.instanceFields().addAll(parent.instanceFields());
+        }
         for (FieldNode declared : header.fields) {
             CheckedField field = new CheckedField(
                     this, type, declared.name, declared.access, ValueType.of(declared.desc.charAt(0)), declared.value);
             field.setRaceAllowed(raceIsAllowed.test(field));
             type.fields().add(field);
+            if (!field.isStatic()) {
+                type.instanceFields().add(field);
+            }
         }
         return type;
     }
@@ -194,8 +208,19 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         List<String> names = new ArrayList<>();
         if (!files.isInterface(header.name)) {
             names.add(header.superName);
-            addInterfacesWithDefaults(header, names);
+            addInterfacesWithDefaults(header.interfaces, names);
         }
+        return needingInitialization(names);
+    }
+
+    /** What the JVM initializes along with the class of a lambda for this interface. */
+    List<CheckedClass> initializedByLambdaOf(String anInterface) {
+        List<String> names = new ArrayList<>();
+        addInterfacesWithDefaults(List.of(anInterface), names);
+        return needingInitialization(names);
+    }
+
+    private List<CheckedClass> needingInitialization(List<String> names) {
         List<CheckedClass> first = new ArrayList<>();
         for (String name : names) {
             CheckedClass type = describe(name);
@@ -206,11 +231,11 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         return first;
     }
 
-    private void addInterfacesWithDefaults(ClassNode header, List<String> names) {
-        for (String name : header.interfaces) {
+    private void addInterfacesWithDefaults(List<String> interfaces, List<String> names) {
+        for (String name : interfaces) {
             ClassNode parent = files.isRewritten(name) ? files.header(name) : null;
             if (parent != null) {
-                addInterfacesWithDefaults(parent, names);
+                addInterfacesWithDefaults(parent.interfaces, names);
                 if (parent.methods.stream()
                         .anyMatch(m -> (m.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0)) {
                     names.add(name);

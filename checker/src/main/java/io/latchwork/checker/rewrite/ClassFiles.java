@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -147,7 +148,7 @@ final class ClassFiles {
     }
 
     private Treatment decideTreatment(String name) {
-        if (realClasses.contains(outermost(name).replace('/', '.'))) {
+        if (Factories.isHolder(name) || realClasses.contains(outermost(name).replace('/', '.'))) {
             return Treatment.COPY;
         }
         if (JdkPolicy.standInFor(name) != null) {
@@ -188,6 +189,9 @@ final class ClassFiles {
     }
 
     private static byte @Nullable [] read(ClassLoader loader, String name) {
+        if (Factories.isHolder(name)) {
+            return Factories.holder(Objects.requireNonNull(read(loader, Factories.interfaceOf(name))));
+        }
         try (InputStream in = loader.getResourceAsStream(name + ".class")) {
             return in == null ? null : in.readAllBytes();
         } catch (IOException e) {

@@ -68,13 +68,18 @@ final class JdkPolicy {
             "java/lang/reflect/Field\\.(getModifiers|getType|getName|getDeclaringClass|setAccessible)",
             "java/lang/invoke/MethodHandles\\.(lookup|privateLookupIn)",
             "java/lang/invoke/MethodHandles\\$Lookup\\.lookupClass",
+            "java/lang/invoke/VarHandle\\.(varType|coordinateTypes|isAccessModeSupported|hasInvokeExactBehavior)",
             "java/io/PrintStream\\.(print.*|format|append|flush)");
 
-    private static final Pattern NOT_REPEATABLE =
-            any(".*\\.(random|randomUUID|now|parallel.*)", "java/util/random/.*\\.(of|getDefault)");
+    private static final Pattern NOT_REPEATABLE = any(
+            ".*\\.(random|randomUUID|now|dateNow|parallel.*)",
+            "java/util/random/.*\\.(of|getDefault)",
+            "java/time/InstantSource\\.system",
+            "java/lang/(ProcessHandle|foreign/|management/).*",
+            "java/util/spi/.*");
 
-    /** These use the JVM's internals on their arrays, or nothing but locals, so the real ones are called. */
-    private static final Pattern REAL_IN_ARRAYS = any("equals|hashCode|mismatch|compare.*|deep.*|parallel.*|toString");
+    /** On arrays of primitives these use the JVM's internals, or nothing but locals, so the real ones are called. */
+    private static final Pattern REAL_IN_ARRAYS = any("equals|hashCode|mismatch|compare.*|sort|toString");
 
     private static final Map<String, String> ALWAYS_FALSE = Map.of("java/util/Arrays$LegacyMergeSort", "userRequested");
 
@@ -120,9 +125,9 @@ final class JdkPolicy {
 
     /** Whether a method of a copied class is to be called on the real class instead. */
     static boolean staysReal(String owner, String method, String descriptor) {
-        boolean sortsPrimitives = method.equals("sort") && descriptor.charAt(2) != 'L';
         return owner.equals("java/util/Arrays")
-                && (sortsPrimitives || REAL_IN_ARRAYS.matcher(method).matches());
+                && (method.startsWith("parallel")
+                        || (REAL_IN_ARRAYS.matcher(method).matches() && descriptor.charAt(2) != 'L'));
     }
 
     /** A copied method that would hide a choice which no search can cover. */

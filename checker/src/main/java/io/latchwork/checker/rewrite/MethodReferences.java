@@ -18,6 +18,8 @@ import org.objectweb.asm.tree.TypeInsnNode;
 final class MethodReferences {
     static final String LAMBDA_FACTORY = "java/lang/invoke/LambdaMetafactory";
 
+    static final String BRIDGE_PREFIX = "latchwork$reference$";
+
     private final ClassFiles files;
     private final ClassNode type;
     private final List<MethodNode> bridges = new ArrayList<>();
@@ -76,7 +78,7 @@ final class MethodReferences {
 
         MethodNode bridge = new MethodNode(
                 Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
-                "latchwork$reference$" + bridges.size(),
+                BRIDGE_PREFIX + bridges.size(),
                 Type.getMethodDescriptor(result, parameters.toArray(Type[]::new)),
                 null,
                 null);

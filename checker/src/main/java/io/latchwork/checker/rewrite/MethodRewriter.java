@@ -6,6 +6,11 @@ import static org.objectweb.asm.Opcodes.ACC_SYNCHRONIZED;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.DUP2;
 
+import io.latchwork.checker.jdk.IterationOrder;
+import io.latchwork.checker.jdk.LentArrays;
+import io.latchwork.checker.jdk.NewObjects;
+import io.latchwork.checker.jdk.RacyAccesses;
+import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
@@ -27,6 +32,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Puts a call of {@link Hooks} at each instruction of a method that can touch what threads share. */
 final class MethodRewriter {
@@ -51,7 +57,7 @@ final class MethodRewriter {
     /** For each NEW whose constructor is still to be called, whether a copy of the object stays on the stack. */
     private final Deque<Boolean> underConstruction = new ArrayDeque<>();
 
-    private boolean thisIsUsable;
+    private final Set<AbstractInsnNode> earlyWrites;
     private int scratch;
 
     MethodRewriter(CheckedClassLoader loader, ClassNode type, MethodNode method) {
@@ -60,14 +66,14 @@ final class MethodRewriter {
         this.method = method;
         this.instructions = method.instructions;
         this.isConstructor = method.name.equals("<init>");
-        this.thisIsUsable = !isConstructor;
+        this.earlyWrites = isConstructor ? EarlyWrites.of(type.name, method) : Set.of();
     }
 
     void rewrite() {
         AbstractInsnNode[] original = instructions.toArray();
         new LoopHeads(loader, type, method).mark();
         scratch = method.maxLocals;
-        CallRewriter calls = new CallRewriter(loader.files, instructions, scratch);
+        CallRewriter calls = new CallRewriter(loader, type.name, method, scratch);
         for (AbstractInsnNode instruction : original) {
             if (instruction instanceof FieldInsnNode access) {
                 rewriteField(access);
@@ -104,6 +110,13 @@ final class MethodRewriter {
             }
             return;
         }
+        if (earlyWrites.contains(access)) {
+            field.setWrittenBeforeSuper();
+            return;
+        }
+        if (rewriteIterationOrder(access) || rewriteIntendedRace(access, field)) {
+            return;
+        }
         Type value = Type.getType(access.desc);
         Code code = new Code();
         switch (access.getOpcode()) {
@@ -118,37 +131,84 @@ final class MethodRewriter {
             case Opcodes.GETFIELD ->
                 before(access, code.op(DUP).constant(field.id()).call(Hooks.class, "readField"));
             default -> {
-                // Before its superclass's constructor has run, an object cannot be passed on, to a hook or a thread.
-                if (thisIsUsable || !access.owner.equals(type.name)) {
-                    code.store(value, scratch).op(DUP).load(value, scratch).box(value);
-                    before(
-                            access,
-                            code.constant(field.id())
-                                    .call(Hooks.class, "writeField")
-                                    .load(value, scratch));
-                }
+                code.store(value, scratch).op(DUP).load(value, scratch).box(value);
+                code.constant(field.id()).call(Hooks.class, "writeField");
+                before(access, code.load(value, scratch));
             }
         }
+    }
+
+    private boolean rewriteIntendedRace(FieldInsnNode access, CheckedField field) {
+        IntendedRaces.Need need = field.isStatic() || field.isFinal() || field.isVolatile()
+                ? null
+                : IntendedRaces.ofField(field.owner().name().replace('.', '/'), field.name(), method.name);
+        if (need == null) {
+            return false;
+        }
+        Type value = Type.getType(access.desc);
+        Code code = new Code();
+        if (access.getOpcode() == Opcodes.GETFIELD) {
+            code.constant(field.id()).constant(need.read.ordinal());
+            code.call(RacyAccesses.class, "readField").unbox(value);
+        } else {
+            code.box(value).constant(field.id()).constant(need.write.ordinal());
+            code.call(RacyAccesses.class, "writeField");
+        }
+        replace(access, code);
+        return true;
+    }
+
+    /** The JDK draws the order of its immutable sets and maps at start-up. Here the search chooses it. */
+    private boolean rewriteIterationOrder(FieldInsnNode access) {
+        if (!access.owner.equals("java/util/ImmutableCollections") || method.name.equals("<clinit>")) {
+            return false;
+        }
+        if (access.name.equals("REVERSE")) {
+            replace(access, new Code().call(IterationOrder.class, "isReversed"));
+            return true;
+        }
+        if (access.name.equals("SALT32L")) { // which is only ever multiplied by the number of slots
+            AbstractInsnNode product = access;
+            while (product.getOpcode() != Opcodes.LMUL) {
+                product = product.getNext();
+            }
+            replace(product, new Code().call(IterationOrder.class, "saltTimes"));
+            instructions.remove(access);
+            return true;
+        }
+        return false;
     }
 
     private void rewriteOther(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         Code code = new Code();
-        if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
+        IntendedRaces.Need need = opcode == Opcodes.AALOAD || opcode == Opcodes.AASTORE
+                ? IntendedRaces.ofElement(type.name, method.name)
+                : null;
+        if (need != null && opcode == Opcodes.AALOAD) {
+            before(instruction, code.op(DUP2).constant(need.read.ordinal()).call(RacyAccesses.class, "readElement"));
+        } else if (need != null) {
+            replace(instruction, code.constant(need.write.ordinal()).call(RacyAccesses.class, "writeElement"));
+        } else if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
             before(instruction, code.op(DUP2).call(Hooks.class, "readElement"));
         } else if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
             Type value = STORED[opcode - Opcodes.IASTORE];
             code.store(value, scratch).op(DUP2).load(value, scratch).box(value);
             before(instruction, code.call(Hooks.class, "writeElement").load(value, scratch));
-        } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY || opcode == Opcodes.MULTIANEWARRAY) {
-            String hook = opcode == Opcodes.MULTIANEWARRAY ? "createdWithRows" : "created";
-            instructions.insert(instruction, code.op(DUP).call(Hooks.class, hook).list);
+        } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY) {
+            instructions.insert(instruction, code.op(DUP).call(Hooks.class, "created").list);
+        } else if (opcode == Opcodes.MULTIANEWARRAY) {
+            instructions.insert(instruction, code.op(DUP).call(LentArrays.class, "allocated").list);
         } else if (opcode == Opcodes.MONITORENTER || opcode == Opcodes.MONITOREXIT) {
             replace(
                     instruction,
                     code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
         } else if (opcode == Opcodes.NEW) {
             underConstruction.push(instruction.getNext().getOpcode() == DUP);
+            CheckedClass made = loader.describe(((TypeInsnNode) instruction).desc);
+            if (made != null && made.needsInitializing()) { // before the arguments are evaluated: JLS 15.9.4
+                before(instruction, code.constant(made.id()).call(Hooks.class, "initialize"));
+            }
         } else if (opcode == Opcodes.RETURN && isConstructor && hasFinalFields()) {
             before(instruction, code.load(Code.OBJECT, 0).call(Hooks.class, "frozen"));
         }
@@ -160,10 +220,18 @@ final class MethodRewriter {
             return;
         }
         Boolean staysOnStack = underConstruction.poll();
-        thisIsUsable |= staysOnStack == null;
         if (!loader.files.isRewritten(call.owner) && !Objects.equals(staysOnStack, false)) {
             Code object = staysOnStack == null ? new Code().load(Code.OBJECT, 0) : new Code().op(DUP);
-            instructions.insert(call, object.call(Hooks.class, "created").list);
+            object.op(DUP).call(Hooks.class, "created");
+            if (!call.owner.equals(ClassFiles.OBJECT)) {
+                object.op(DUP).call(RealObjects.class, "constructed");
+            }
+            boolean mayHaveEarlyWrites =
+                    staysOnStack == null && (!earlyWrites.isEmpty() || (type.access & ACC_FINAL) == 0);
+            instructions.insert(
+                    call,
+                    (mayHaveEarlyWrites ? object.call(NewObjects.class, "recordEarlyWrites") : object.op(Opcodes.POP))
+                            .list);
         }
     }
 
@@ -192,7 +260,10 @@ final class MethodRewriter {
             }
         }
         CheckedClass described = Objects.requireNonNull(loader.describe(type.name));
-        boolean triggers = isConstructor || ((method.access & ACC_STATIC) != 0 && !method.name.equals("<clinit>"));
+        boolean triggers = isConstructor
+                || ((method.access & ACC_STATIC) != 0
+                        && !method.name.equals("<clinit>")
+                        && !method.name.startsWith(MethodReferences.BRIDGE_PREFIX));
         if (triggers && described.needsInitializing()) {
             prologue.constant(described.id()).call(Hooks.class, "initialize");
         }

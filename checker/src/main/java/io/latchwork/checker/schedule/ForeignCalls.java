@@ -1,87 +1,16 @@
 package io.latchwork.checker.schedule;
 
 import io.latchwork.checker.memory.Mode;
-import java.io.PrintStream;
 import java.lang.reflect.Array;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Accounts for what a call into code that is not rewritten does to its receiver and to the arrays that it is given. */
+/** The accesses by which the package {@code jdk} accounts for code that is not rewritten. */
 public final class ForeignCalls {
-    private static final Pattern UNCHANGING = Pattern.compile(String.join(
-            "|",
-            ".*\\$\\$Lambda.*",
-            "java\\.lang\\.(Object|String|Class|Boolean|Character|Byte|Short|Integer|Long|Float|Double)",
-            "java\\.lang\\.(StackTraceElement|Runtime|String\\$CaseInsensitiveComparator|invoke\\..*)",
-            "java\\.(time|math|nio\\.charset)\\..*",
-            "java\\.util\\.(Optional.*|Locale|UUID|KeyValueHolder|regex\\.Pattern|Comparators.*)",
-            "java\\.util\\.Collections\\$(Reverse|Empty).*",
-            "java\\.util\\.ImmutableCollections\\$(List12|ListN|SubList|Set12|SetN|Map1|MapN|MapN\\$1)",
-            "java\\.util\\.stream\\..*",
-            "java\\.util\\.AbstractMap\\$[12]",
-            "io\\.latchwork\\.checker\\.jdk\\..*"));
-
-    private static final Set<String> QUERIES = Set.of(
-            "toString",
-            "hashCode",
-            "equals",
-            "length",
-            "isEmpty",
-            "charAt",
-            "indexOf",
-            "lastIndexOf",
-            "substring",
-            "subSequence",
-            "compareTo",
-            "size",
-            "get",
-            "contains",
-            "containsKey",
-            "iterator",
-            "stream",
-            "forEach",
-            "hasNext",
-            "getKey",
-            "getValue",
-            "toArray");
-
-    private static final Set<String> READ_THEIR_PARTS = Set.of("toString", "compare", "sorted");
-
-    private static final ClassValue<Boolean> HAS_HIDDEN_STATE = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            boolean checked = type.getClassLoader() != null
-                    && Trace.LOADER_NAME.equals(type.getClassLoader().getName());
-            return !checked
-                    && !type.isArray()
-                    && !Enum.class.isAssignableFrom(type)
-                    && !Throwable.class.isAssignableFrom(type)
-                    && !PrintStream.class.isAssignableFrom(type)
-                    && !UNCHANGING.matcher(type.getName()).matches();
-        }
-    };
+    private static final String CHOOSING = "choosing";
 
     private ForeignCalls() {}
-
-    /** A call on a JDK object that can change, such as a {@code StringBuilder}, is a plain access to all of it. */
-    public static void beforeCall(@Nullable Object receiver, String method) {
-        if (receiver != null && READ_THEIR_PARTS.contains(method) && holdsOthers(receiver)) {
-            mayReadHiddenState();
-        }
-        if (receiver == null || !HAS_HIDDEN_STATE.get(receiver.getClass())) {
-            return;
-        }
-        Strand strand = Strand.current();
-        Cell contents = strand.execution.heap.of(receiver).contents();
-        if (receiver instanceof StringBuffer) {
-            strand.perform(Request.access(method, contents, Mode.VOLATILE, seen -> new Object()));
-        } else if (QUERIES.contains(method)) {
-            Accesses.read(strand, contents, Mode.PLAIN);
-        } else {
-            Accesses.record(strand, contents, Mode.PLAIN, new Object());
-        }
-    }
 
     /** Every reference that the real JDK returns comes here, unless it is known to be new. */
     public static void returned(@Nullable Object result) {}
@@ -89,33 +18,49 @@ public final class ForeignCalls {
     /** Comes before a call that may read a JDK object that can change, with no access to show for it. */
     public static void mayReadHiddenState() {}
 
-    private static boolean holdsOthers(Object object) {
-        return object.getClass().getClassLoader() == null && !Values.isSelfContained(object);
+    /** Counts the object as made by this thread, and returns true, unless the execution has met it before. */
+    public static boolean adopt(Object object) {
+        Strand strand = Strand.current();
+        int before = strand.objectsCreated;
+        strand.execution.heap.created(strand, object);
+        return strand.objectsCreated != before;
     }
 
-    /** The callee may read every element. */
-    public static void lendArray(@Nullable Object array) {
-        for (int index = 0; array != null && index < Array.getLength(array); index++) {
-            Hooks.readElement(array, index);
-            if (array instanceof Object[] rows && rows[index] != null && rows[index] != array) {
-                if (holdsOthers(rows[index])) {
-                    mayReadHiddenState();
-                }
-                lendIfPrimitiveRow(rows[index]);
-            }
+    /** A plain access to all the state of a JDK object, such as a {@code StringBuilder}. */
+    public static void accessContents(Object object, boolean write) {
+        Strand strand = Strand.current();
+        Cell contents = strand.execution.heap.of(object).contents();
+        if (write) {
+            Accesses.record(strand, contents, Mode.PLAIN, new Object());
+        } else {
+            Accesses.read(strand, contents, Mode.PLAIN);
         }
     }
 
-    /** The callee has written the elements that differ. */
-    public static void takeBackArray(@Nullable Object array) {
-        for (int index = 0; array != null && index < Array.getLength(array); index++) {
-            Strand strand = Strand.current();
-            Cell cell = Heap.element(strand, array, index);
-            Object value = Cell.realElement(array, index);
-            if (!cell.type().same(value, cell.latestValue())) {
-                Accesses.record(strand, cell, Mode.PLAIN, value);
-            }
+    /** The same for a second variable, which is only ever used under the object's monitor. */
+    public static void accessGuardedPart(Object object, boolean write) {
+        accessContents(Heap.monitor(object), write);
+    }
+
+    /** Puts the latest value in the real variable, where an atomic read may have left an older one. */
+    public static void refresh(Cell cell) {
+        cell.show(cell.latestValue());
+    }
+
+    /** A free choice that the first thread to ask makes for the whole execution. It orders no memory. */
+    public static long chooseOnce(Object subject, int options, IntToLongFunction valueOfOption) {
+        Strand strand = Strand.current();
+        Cell cell = strand.execution.heap.of(subject).contents();
+        Rule claim =
+                seen -> seen == null ? CHOOSING : CHOOSING.equals(seen) ? Rule.Answer.BLOCKED : Rule.Answer.READ_ONLY;
+        strand.noteThatItsIdentityMatters();
+        if (strand.perform(Request.access("read", cell, Mode.OPAQUE, claim)) instanceof Long chosen) {
+            return chosen;
         }
+        long chosen = valueOfOption.applyAsLong(
+                (Integer) Objects.requireNonNull(strand.perform(Request.choice("choose", options))));
+        strand.perform(Request.access("write", cell, Mode.OPAQUE, seen -> chosen));
+        return chosen;
     }
 
     /** {@code System.arraycopy}. */
@@ -133,43 +78,6 @@ public final class ForeignCalls {
         System.arraycopy(from, fromIndex, to, toIndex, length);
         for (Cell target : targets) {
             Accesses.record(strand, target, Mode.PLAIN, Cell.realElement(to, target.index()));
-        }
-    }
-
-    /** Before {@code clone}. */
-    public static void readWhole(@Nullable Object original) {
-        if (original == null || original.getClass().isArray()) {
-            for (int index = 0; original != null && index < Array.getLength(original); index++) {
-                Hooks.readElement(original, index);
-            }
-            return;
-        }
-        for (Class<?> type = original.getClass(); type != null; type = type.getSuperclass()) {
-            var described = Strand.current().execution.program().describe(type);
-            if (described != null) {
-                described.fields().stream()
-                        .filter(field -> !field.isStatic())
-                        .forEach(field -> Hooks.readField(original, field.id()));
-            }
-        }
-    }
-
-    /** After {@code clone} and its like: the copy's contents are this thread's writes, not initial values. */
-    public static void copied(@Nullable Object copy) {
-        Hooks.created(copy);
-        if (copy == null || !copy.getClass().isArray()) {
-            return;
-        }
-        Strand strand = Strand.current();
-        for (int index = 0; index < Array.getLength(copy); index++) {
-            Cell cell = Heap.element(strand, copy, index);
-            Accesses.record(strand, cell, Mode.PLAIN, cell.latestValue());
-        }
-    }
-
-    private static void lendIfPrimitiveRow(Object element) {
-        if (element.getClass().isArray() && !(element instanceof Object[])) {
-            lendArray(element);
         }
     }
 }

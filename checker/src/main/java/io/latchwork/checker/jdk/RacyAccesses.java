@@ -1,0 +1,45 @@
+package io.latchwork.checker.jdk;
+
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.schedule.Accesses;
+import io.latchwork.checker.schedule.Cell;
+import io.latchwork.checker.schedule.Heap;
+import io.latchwork.checker.schedule.Strand;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for the instructions on which the JDK means to race. A mode is given by its ordinal. */
+public final class RacyAccesses {
+    private static final Mode[] MODES = Mode.values();
+
+    private RacyAccesses() {}
+
+    public static @Nullable Object readField(Object holder, int fieldId, int mode) {
+        Strand strand = Strand.current();
+        return Accesses.read(strand, field(strand, holder, fieldId), MODES[mode]);
+    }
+
+    public static void writeField(Object holder, @Nullable Object value, int fieldId, int mode) {
+        Strand strand = Strand.current();
+        Cell cell = field(strand, holder, fieldId);
+        Accesses.write(strand, cell, MODES[mode], cell.type().convert(value));
+    }
+
+    /** Comes before the real instruction, and leaves the value for it in the array. */
+    public static void readElement(@Nullable Object[] array, int index, int mode) {
+        Strand strand = Strand.current();
+        array[index] = Accesses.read(strand, Heap.element(strand, array, index), MODES[mode]);
+    }
+
+    public static void writeElement(@Nullable Object[] array, int index, @Nullable Object value, int mode) {
+        Strand strand = Strand.current();
+        Accesses.write(strand, Heap.element(strand, array, index), MODES[mode], value);
+    }
+
+    private static Cell field(Strand strand, Object holder, int id) {
+        return Heap.field(
+                strand,
+                Objects.requireNonNull(holder),
+                strand.execution().program().fields().get(id));
+    }
+}
