@@ -85,7 +85,10 @@ public final class RealObjects {
         if (object != null) {
             switch (KINDS.get(object.getClass())) {
                 case CHECKED, IMMUTABLE -> {}
-                case MUTABLE -> ForeignCalls.accessContents(object, changes);
+                case MUTABLE -> {
+                    ForeignCalls.adopt(object); // such as the consumer that a stream hands to checked code
+                    ForeignCalls.accessContents(object, changes);
+                }
                 case CHANGED_BY_EVERY_CALL -> ForeignCalls.accessContents(object, true);
                 case SYNCHRONIZED -> unlock(lockAndUse(object, "", changes));
                 case THROWABLE -> ForeignCalls.accessContents(object, false);

@@ -5,6 +5,7 @@ import io.latchwork.checker.jdk.InternalCalls;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.jdk.Replaces;
 import io.latchwork.checker.jdk.SystemCalls;
+import io.latchwork.checker.jdk.Texts;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 /** Looks up the models in the package {@code jdk}. */
 final class Replacements {
     private static final Map<String, List<Method>> BY_NAME =
-            index(ObjectCalls.class, SystemCalls.class, HandleCalls.class, InternalCalls.class);
+            index(ObjectCalls.class, SystemCalls.class, HandleCalls.class, InternalCalls.class, Texts.class);
 
     private Replacements() {}
 

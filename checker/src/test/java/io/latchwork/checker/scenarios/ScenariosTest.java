@@ -53,6 +53,11 @@ class ScenariosTest {
         return testsOf(Library.class);
     }
 
+    @TestFactory
+    Stream<DynamicTest> whatIsNotRewritten() {
+        return Stream.of(RealCode.class, JdkRaces.class, Jvm.class).flatMap(this::testsOf);
+    }
+
     private Stream<DynamicTest> testsOf(Class<?> group) {
         return Arrays.stream(group.getClasses())
                 .sorted(Comparator.comparing(Class::getName))
