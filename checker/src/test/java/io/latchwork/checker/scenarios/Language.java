@@ -416,7 +416,10 @@ final class Language {
 
         @Override
         public Object call() throws Exception {
-            String unrepeatable = new Object().toString();
+            enum Token {
+                ONLY
+            }
+            String unrepeatable = String.format("%h", Token.ONLY); // the JDK takes the constant's real hash code
             address = is("write") ? unrepeatable : "";
             return is("outcome") ? unrepeatable : "";
         }
