@@ -1,11 +1,14 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.schedule.Request.Fluke;
+import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 
 /**
@@ -25,6 +28,7 @@ import java.util.concurrent.Callable;
  */
 public final class Checker {
     private static final int MAX_BOUND = 100;
+    private static final int MAX_WORKERS = 256;
 
     private final Plan plan;
 
@@ -116,6 +120,34 @@ public final class Checker {
         return this;
     }
 
+    /**
+     * Declares that the threads that are started under these names run the same code on the same data, so that of
+     * executions that differ only in which of them did what, one is enough. Outcomes that tell them apart may then be
+     * missed. May be given more than once, for several sets of threads.
+     *
+     * @throws IllegalArgumentException if there are fewer than two different names
+     */
+    public Checker alike(String... threadNames) {
+        Set<String> names = new TreeSet<>(List.of(threadNames));
+        if (names.size() < 2) {
+            throw new IllegalArgumentException("it takes two threads or more to be alike: " + names);
+        }
+        plan.alike.add(names);
+        return this;
+    }
+
+    /**
+     * How many threads may search at once; by default one for each processor, up to 8. The verdict, the count of
+     * executions and the counter-example do not depend on it. A search with a preemption bound uses one.
+     */
+    public Checker workers(int count) {
+        if (count < 1 || count > MAX_WORKERS) {
+            throw new IllegalArgumentException("the number of workers must be from 1 to " + MAX_WORKERS + ": " + count);
+        }
+        plan.workers = count;
+        return this;
+    }
+
     /** The real time after which the verdict is INCOMPLETE; a minute by default. */
     public Checker budget(Duration limit) {
         if (limit.isNegative() || limit.isZero()) {
@@ -137,7 +169,7 @@ public final class Checker {
      * @throws IllegalArgumentException if the scenario has no constructor for its arguments
      */
     public Result explore() {
-        return new Exploration(plan).run();
+        return new Exploration(plan, Observer.NONE).run();
     }
 
     /**

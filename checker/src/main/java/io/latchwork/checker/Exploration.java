@@ -1,61 +1,155 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.search.Script;
-import io.latchwork.checker.search.Search;
+import io.latchwork.checker.execution.Bounds;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.runtime.JavaInterpreter;
+import io.latchwork.checker.runtime.Setup;
+import io.latchwork.checker.search.Finding;
+import io.latchwork.checker.search.Problem;
+import io.latchwork.checker.search.Tally;
+import io.latchwork.checker.search.Team;
+import io.latchwork.checker.step.Fact;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One search of one scenario, from its first execution to a verdict. */
 final class Exploration {
-    private static final int MAX_OUTCOMES = 100_000;
-    private static final long MAX_OUTCOME_CHARACTERS = 50_000_000;
     private static final Duration LEAST_TIME_TO_EXPLAIN = Duration.ofSeconds(30);
     private static final String NOT_DETERMINISTIC =
             "the scenario is not deterministic: run again on the same schedule, ";
 
     private final Plan plan;
-    private final Tally tally = new Tally();
-    private final LoadedScenario scenario;
+    private final Observer observer;
+    private final long start = System.nanoTime();
+    private final Progress progress;
+    private final Set<Fact> facts = new HashSet<>();
+    private final Set<String> contended = new HashSet<>();
+    private LoadedScenario scenario;
+    private Bounds bounds;
+    private Tally tally = new Tally();
 
-    // Handed from carrier to carrier with the turn, and read by the caller once they are done.
-    private Search<?> search;
-    private boolean repeatedOnce;
-    private boolean cutShort;
-    private @Nullable Execution beingRepeated;
-    private @Nullable Execution failed;
-    private @Nullable String whyIncomplete;
-
-    Exploration(Plan plan) {
+    Exploration(Plan plan, Observer observer) {
         this.plan = plan;
-        this.scenario = new LoadedScenario(plan);
-        this.search = plan.preemptions.isPresent() ? Search.bounded(plan.preemptions.getAsInt()) : Search.exhaustive();
+        this.observer = observer;
+        this.progress = new Progress(plan);
+        this.scenario = new LoadedScenario(plan, facts);
+        this.bounds = new Bounds(plan.flukes, Bounds.LONGEST_JUMP);
     }
 
     Result run() {
         try {
-            scenario.run(search, null, plan.budget, this::after);
-            if (failed != null) {
-                return explain(failed);
+            Finding finding = search();
+            return finding != null && finding.stop() instanceof Ending.Failure ? explain(finding) : judge(finding);
+        } catch (Unfinished e) {
+            return conclude(Verdict.INCOMPLETE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Searches up to the first execution that fails or cannot be followed, and returns null if there is none. */
+    @Nullable
+    Finding search() throws Unfinished {
+        while (true) {
+            Finding finding = searchOnce();
+            List<Fact> learned = finding == null ? scenario.setup.wronglyFolded() : factsIn(finding.stop());
+            if (!facts.addAll(learned)) {
+                return finding;
             }
-        } catch (LoadedScenario.Unfinished e) {
-            return conclude(Verdict.INCOMPLETE, e.getMessage() + " after " + tally.copy().executions + " executions");
+            scenario = scenario.knowing(facts);
         }
+    }
+
+    /** Runs the finding again with a trace. */
+    LoadedScenario.Rerun rerun(Finding finding, boolean showOutput, Duration limit) throws Unfinished {
+        return scenario.rerun(finding.script(), bounds, showOutput, limit);
+    }
+
+    LoadedScenario scenario() {
+        return scenario;
+    }
+
+    private static List<Fact> factsIn(Ending.Stop stop) {
+        if (stop instanceof Ending.Learned learned) {
+            return List.of(learned.fact());
+        }
+        // Threads may have shared something that the checker does not see, and yet do the same on the same schedule.
+        return stop instanceof Ending.Diverged ? List.of(Fact.of(Fact.Kind.UNCACHED)) : List.of();
+    }
+
+    private @Nullable Finding searchOnce() throws Unfinished {
+        Setup setup = scenario.setup;
+        Problem problem = new Problem(
+                () -> new JavaInterpreter(setup, null),
+                bounds,
+                plan.preemptions,
+                List.copyOf(plan.alike),
+                plan.workers,
+                !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
+                observer);
+        try (Team team = Team.start(problem)) {
+            Team.Report report = await(team);
+            tally = report.tally();
+            contended.clear();
+            contended.addAll(team.contended());
+            return report.finding();
+        }
+    }
+
+    private Team.Report await(Team team) throws Unfinished {
+        long budget = TimeUnit.NANOSECONDS.convert(plan.budget);
+        while (true) {
+            try {
+                return team.await(Math.min(budget - elapsed().toNanos(), progress.nanosUntilNextLine(elapsed())));
+            } catch (TimeoutException e) {
+                Team.Report soFar = team.progress();
+                if (elapsed().toNanos() < budget) {
+                    progress.show(soFar, elapsed());
+                } else if (soFar.finding() != null && soFar.finding().stop() instanceof Ending.Failure) {
+                    return soFar; // an earlier failure may have been still to come, but this is one too
+                } else {
+                    throw unfinished("the budget of " + plan.budget.toMillis() / 1000.0 + " s ran out", soFar, e);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw unfinished("the exploration was interrupted", team.progress(), e);
+            } catch (ExecutionException e) {
+                throw unfinished("the checker failed with " + e.getCause(), team.progress(), e);
+            }
+        }
+    }
+
+    private Unfinished unfinished(String why, Team.Report soFar, Exception cause) {
+        tally = soFar.tally();
+        int preemptions = scenario.setup.wronglyFolded().isEmpty() ? soFar.finishedPreemptions() : -1;
+        String finished =
+                preemptions < 0 ? "" : "; finished: every schedule with up to " + Plan.count(preemptions, "preemption");
+        return new Unfinished(why + " after " + tally.executions() + " executions" + finished, cause);
+    }
+
+    private Result judge(@Nullable Finding finding) {
         scenario.loader.giveBack();
-        if (whyIncomplete != null || tally.executions == 0) {
-            return conclude(Verdict.INCOMPLETE, whyIncomplete != null ? whyIncomplete : "no execution ran to its end");
+        if (finding != null) {
+            return conclude(Verdict.INCOMPLETE, describe(finding.stop()));
         }
-        if (cutShort) {
+        if (tally.executions() == 0) {
+            return conclude(Verdict.INCOMPLETE, "no execution ran to its end");
+        }
+        if (tally.wasCutShort()) {
             return conclude(
                     Verdict.INCOMPLETE,
                     "spinning threads can see each other's failed tries any number of times, so there is no end of executions; bound the preemptions");
         }
+        Set<String> outcomes = tally.outcomes();
         List<String> missed = plan.goals.stream()
-                .filter(goal -> tally.outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
+                .filter(goal -> outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
                 .toList();
         if (!missed.isEmpty()) {
             return conclude(Verdict.FAILED, "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
@@ -63,77 +157,38 @@ final class Exploration {
         return conclude(plan.preemptions.isPresent() ? Verdict.BOUNDED : Verdict.COMPLETE, "");
     }
 
-    private @Nullable Execution after(Execution ended) {
-        Ending ending = ended.ending();
-        if (ending instanceof Ending.Restart) {
-            tally.clear();
-            search = search.restarted();
-            repeatedOnce = false;
-            beingRepeated = null;
-            return ended.followedBy(search);
-        }
-        if (ending instanceof Ending.Failure) {
-            tally.failed();
-            failed = ended;
-            return null;
-        }
-        whyIncomplete = objectionTo(ended);
-        if (whyIncomplete != null) {
-            return null;
-        }
-        if (beingRepeated != null) {
-            beingRepeated = null;
-        } else if (!(ending instanceof Ending.Passed passed)) {
-            tally.abandoned();
-            cutShort |= ending instanceof Ending.Unbounded;
-        } else {
-            tally.passed(passed.outcome());
-            if (!repeatedOnce) { // retracing checks only the start of each execution, and never an outcome
-                repeatedOnce = true;
-                beingRepeated = ended;
-                return ended.followedBy(new Script(ended.moves()));
-            }
-        }
-        return search.advance() ? ended.followedBy(search) : null;
-    }
-
-    private @Nullable String objectionTo(Execution ended) {
-        Ending ending = ended.ending();
-        if (ending instanceof Ending.GaveUp gaveUp) {
-            return gaveUp.reason();
-        }
-        if (ending instanceof Ending.Diverged diverged) {
+    private static String describe(Ending.Stop stop) {
+        if (stop instanceof Ending.Diverged diverged) {
             return NOT_DETERMINISTIC + diverged.detail();
         }
-        if (beingRepeated != null && !ending.equals(beingRepeated.ending())) {
-            return NOT_DETERMINISTIC + "it had another outcome";
-        }
-        if (!search.followedItsPath()) {
-            return NOT_DETERMINISTIC + "it ended sooner";
-        }
-        if (tally.outcomes.size() > MAX_OUTCOMES || tally.outcomeCharacters() > MAX_OUTCOME_CHARACTERS) {
-            return "the scenario has more than " + MAX_OUTCOMES + " outcomes, or " + MAX_OUTCOME_CHARACTERS
-                    + " characters of them";
-        }
-        return null;
+        return stop instanceof Ending.GaveUp gaveUp ? gaveUp.reason() : "the checker cannot make use of " + stop;
     }
 
-    private Result explain(Execution failure) throws LoadedScenario.Unfinished {
+    private Result explain(Finding failure) throws Unfinished {
+        contended.clear(); // it would depend on how far the other workers had got
         Duration limit = plan.budget.compareTo(LEAST_TIME_TO_EXPLAIN) > 0 ? plan.budget : LEAST_TIME_TO_EXPLAIN;
-        CounterExample story = scenario.rerun(failure.moves(), false, limit).story();
+        CounterExample story = rerun(failure, false, limit).story();
         if (story == null) {
             return conclude(Verdict.INCOMPLETE, NOT_DETERMINISTIC + "an execution that had failed did not");
         }
         try {
-            Path file = Replay.record(plan, scenario, failure.moves(), story).saveIn(plan.replayDirectory, story);
-            return new Result(plan, tally, Verdict.FAILED, story.summary(), story, file.toAbsolutePath());
+            Path file = Replay.record(plan, scenario, bounds, failure.script(), story)
+                    .saveIn(plan.replayDirectory, story);
+            return result(Verdict.FAILED, story.summary(), story, file.toAbsolutePath());
         } catch (IOException e) {
-            return new Result(plan, tally, Verdict.FAILED, story.summary() + " (not saved: " + e + ")", story, null);
+            return result(Verdict.FAILED, story.summary() + " (not saved: " + e + ")", story, null);
         }
     }
 
     private Result conclude(Verdict verdict, String reason) {
-        tally.contended.addAll(scenario.setup.contended());
-        return new Result(plan, tally, verdict, reason, null, null);
+        return result(verdict, reason, null, null);
+    }
+
+    private Result result(Verdict verdict, String reason, @Nullable CounterExample story, @Nullable Path file) {
+        return new Result(plan, tally, contended, elapsed(), verdict, reason, story, file);
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - start);
     }
 }

@@ -1,26 +1,32 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.execution.Bounds;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.rewrite.CheckedClassLoader;
-import io.latchwork.checker.schedule.Carriers;
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Scheduler;
-import io.latchwork.checker.schedule.Setup;
-import io.latchwork.checker.schedule.Trace;
+import io.latchwork.checker.runtime.JavaInterpreter;
+import io.latchwork.checker.runtime.Setup;
+import io.latchwork.checker.runtime.Trace;
 import io.latchwork.checker.search.Script;
+import io.latchwork.checker.step.Fact;
+import io.latchwork.checker.step.Interpreter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario whose classes are being rewritten as it needs them, and the means to run it. */
@@ -28,39 +34,54 @@ final class LoadedScenario {
     /** A traced run: how it ended, and its story if it failed. */
     record Rerun(Ending ending, @Nullable CounterExample story) {}
 
-    /** Says that a run was cut short, and why. */
-    static final class Unfinished extends Exception {
-        private static final long serialVersionUID = 1;
-
-        Unfinished(String reason, Throwable cause) {
-            super(reason, cause);
-        }
-    }
-
     private static final List<Class<?>> NO_ARGUMENTS = List.of();
     private static final List<Class<?>> STRINGS = List.of(String[].class);
 
     final CheckedClassLoader loader;
     final Setup setup;
+    final Set<Fact> facts;
     private final Plan plan;
+    private final HandleTable handles;
     private final Constructor<?> constructor;
 
     /** Throws {@link IllegalArgumentException} if the class is missing or is not a scenario. */
-    LoadedScenario(Plan plan) {
-        this.plan = plan;
-        List<String> allowed = List.copyOf(plan.allowedRaces);
-        this.loader =
-                CheckedClassLoader.take(plan.source, field -> allowed.stream().anyMatch(field::answersTo));
-        this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
-        this.setup = new Setup(loader, this::call, plan.flukes);
+    LoadedScenario(Plan plan, Set<Fact> facts) {
+        this(plan, facts, takeLoader(plan, facts), null);
     }
 
-    /** Runs an execution under the scheduler, and then whichever the driver supplies. */
-    void run(Scheduler first, @Nullable Trace trace, Duration limit, Carriers.Driver driver) throws Unfinished {
-        try (Carriers carriers = new Carriers(driver)) {
-            carriers.run(new Execution(setup, carriers, first, trace), TimeUnit.NANOSECONDS.convert(limit));
+    private LoadedScenario(Plan plan, Set<Fact> facts, CheckedClassLoader loader, @Nullable HandleTable handles) {
+        this.plan = plan;
+        this.facts = Set.copyOf(facts);
+        this.loader = loader;
+        this.handles = handles != null ? handles : new HandleTable(loader);
+        this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
+        this.setup = new Setup(loader, this.handles, this::call, facts);
+    }
+
+    /** The same scenario for another round. Its classes are rewritten again only if other stand-ins are wanted. */
+    LoadedScenario knowing(Set<Fact> moreFacts) {
+        return realClasses(moreFacts).equals(realClasses(facts))
+                ? new LoadedScenario(plan, moreFacts, loader, handles)
+                : new LoadedScenario(plan, moreFacts);
+    }
+
+    /** Follows the script with a trace, on a thread of its own so that the caller can give up on it. */
+    Rerun rerun(Script script, Bounds bounds, boolean showOutput, Duration limit) throws Unfinished {
+        Trace trace = new Trace(showOutput);
+        try (Interpreter interpreter = new JavaInterpreter(setup, trace)) {
+            FutureTask<Rerun> task = new FutureTask<>(() -> {
+                Execution execution = new Execution(interpreter, bounds, new HashSet<>());
+                Ending ending = script.follow(execution);
+                return new Rerun(
+                        ending,
+                        ending instanceof Ending.Failure failure ? Narrator.tell(execution, trace, failure) : null);
+            });
+            Thread thread = new Thread(task, "latchwork-replay");
+            thread.setDaemon(true);
+            thread.start();
+            return task.get(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
-            throw new Unfinished("the budget of " + plan.budget.toMillis() / 1000.0 + " s ran out", e);
+            throw new Unfinished("an execution had failed, but the budget ran out as it was run again", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Unfinished("the exploration was interrupted", e);
@@ -69,16 +90,17 @@ final class LoadedScenario {
         }
     }
 
-    Rerun rerun(List<Move> schedule, boolean showOutput, Duration limit) throws Unfinished {
-        Trace trace = new Trace(showOutput);
-        Execution[] ended = new Execution[1];
-        run(new Script(schedule), trace, limit, execution -> {
-            ended[0] = execution;
-            return null;
-        });
-        Ending ending = ended[0].ending();
-        return new Rerun(
-                ending, ending instanceof Ending.Failure failure ? Narrator.tell(ended[0], trace, failure) : null);
+    private static CheckedClassLoader takeLoader(Plan plan, Set<Fact> facts) {
+        List<String> allowed = List.copyOf(plan.allowedRaces);
+        return CheckedClassLoader.take(
+                plan.source, field -> allowed.stream().anyMatch(field::answersTo), realClasses(facts));
+    }
+
+    private static Set<String> realClasses(Set<Fact> facts) {
+        return facts.stream()
+                .filter(fact -> fact.kind() == Fact.Kind.REAL_CLASS)
+                .map(Fact::subject)
+                .collect(Collectors.toSet());
     }
 
     private String call() throws Throwable {

@@ -1,6 +1,7 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.schedule.Request.Fluke;
+import io.latchwork.checker.program.Names;
+import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,15 +9,22 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A scenario and all the options of its exploration. */
 final class Plan {
+    /** Each worker has its own cache and its own threads for the scenario, so more would seldom pay. */
+    private static final int MAX_DEFAULT_WORKERS = 8;
+
     final ClassLoader source;
     final String scenario;
     final List<String> goals = new ArrayList<>();
     final List<String> allowedRaces = new ArrayList<>();
     final Map<Fluke, Integer> flukes =
             new EnumMap<>(Map.of(Fluke.WAKE_UP, 1, Fluke.WEAK_FAILURE, 1, Fluke.CLOCK_JUMP, 1));
+    final List<Set<String>> alike = new ArrayList<>();
+    int workers = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_WORKERS);
     List<String> arguments = List.of();
     OptionalInt preemptions = OptionalInt.empty();
     Duration budget = Duration.ofMinutes(1);
@@ -27,20 +35,28 @@ final class Plan {
         this.scenario = scenario;
     }
 
+    /** The scenario, with its arguments if it has any. */
+    String title() {
+        return arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")";
+    }
+
     String describeBounds() {
         return "RC11; "
                 + (preemptions.isPresent() ? "at most " + count(preemptions.getAsInt(), "preemption") + "; " : "")
                 + count(Fluke.WAKE_UP, "spurious wake-up") + ", "
                 + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "
                 + count(Fluke.CLOCK_JUMP, "clock jump") + " a thread"
-                + (allowedRaces.isEmpty() ? "" : "; races allowed on " + String.join(", ", allowedRaces));
+                + (allowedRaces.isEmpty() ? "" : "; races allowed on " + String.join(", ", allowedRaces))
+                + alike.stream()
+                        .map(names -> "; " + String.join(", ", names) + " alike")
+                        .collect(Collectors.joining());
     }
 
     private String count(Fluke fluke, String noun) {
         return count(flukes.getOrDefault(fluke, 0), noun);
     }
 
-    private static String count(int count, String noun) {
+    static String count(int count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 }

@@ -1,41 +1,61 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.execution.Bounds;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.report.ReplayFile;
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Request.Fluke;
+import io.latchwork.checker.search.Finding;
+import io.latchwork.checker.search.Script;
+import io.latchwork.checker.search.Tally;
+import io.latchwork.checker.step.Fact;
+import io.latchwork.checker.step.Fluke;
+import io.latchwork.checker.step.Operation;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Records all that it takes to run a failed execution again, and runs it. */
 final class Replay {
     private static final String DIVERGED = "the code has diverged from the counter-example: ";
 
+    private static final String FOUND_AGAIN =
+            " (found again by searching, since format 1 has the steps of an earlier checker)";
+    private static final Duration TIME_TO_FIND_AGAIN = Duration.ofMinutes(10);
+    private static final Duration NO_LIMIT = ChronoUnit.FOREVER.getDuration();
+
+    private record Replayed(LoadedScenario scenario, LoadedScenario.Rerun rerun) {}
+
     private Replay() {}
 
-    static ReplayFile record(Plan plan, LoadedScenario scenario, List<Move> schedule, CounterExample story) {
+    static ReplayFile record(Plan plan, LoadedScenario scenario, Bounds bounds, Script script, CounterExample story) {
         Map<String, Long> classes = scenario.loader.checksums();
         return new ReplayFile()
                 .add(ReplayFile.Key.SCENARIO, List.of(plan.scenario))
                 .add(ReplayFile.Key.ARGUMENT, plan.arguments)
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
-                .add(ReplayFile.Key.ALLOWED_RACE, scenario.setup.intendedJdkRaces())
                 .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
-                .add(ReplayFile.Key.SHARING_INITIALIZER, scenario.setup.sharingInitializers())
+                .add(ReplayFile.Key.CLOCK_JUMP, List.of(bounds.jumpNanos()))
+                .add(
+                        ReplayFile.Key.FACT,
+                        scenario.facts.stream().map(Fact::toString).sorted().toList())
                 .add(ReplayFile.Key.CLASS, classes.entrySet())
                 .add(ReplayFile.Key.FAILURE, List.of(story.kind()))
-                .addMoves(schedule);
+                .addScript(script);
     }
 
     static Result run(Path file, @Nullable ClassLoader classFiles) {
@@ -53,33 +73,91 @@ final class Replay {
     }
 
     private static Result run(ReplayFile saved, ClassLoader classFiles) {
+        long start = System.nanoTime();
+        Plan plan = planOf(saved, classFiles);
+        Tally tally = new Tally();
+        CounterExample story = null;
+        String reason;
+        try {
+            Replayed replayed = saved.isOfFirstFormat() ? findAgain(saved, plan) : follow(saved, plan);
+            story = replayed.rerun.story();
+            if (story == null) {
+                reason = DIVERGED + describe(replayed.rerun.ending());
+            } else {
+                tally.count(replayed.rerun.ending());
+                boolean same = story.kind().name().equals(saved.only(ReplayFile.Key.FAILURE));
+                reason = (same ? "" : DIVERGED + "it now fails in another way: ") + story.summary();
+                reason += saved.isOfFirstFormat() ? FOUND_AGAIN : "";
+            }
+            reason += changedClasses(saved, replayed.scenario);
+        } catch (Unfinished e) {
+            reason = String.valueOf(e.getMessage());
+        }
+        Verdict verdict = story == null ? Verdict.INCOMPLETE : Verdict.FAILED;
+        return new Result(
+                plan, tally, Set.of(), Duration.ofNanos(System.nanoTime() - start), verdict, reason, story, null);
+    }
+
+    private static Plan planOf(ReplayFile saved, ClassLoader classFiles) {
         Plan plan = new Plan(classFiles, saved.only(ReplayFile.Key.SCENARIO));
         plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);
-        plan.allowedRaces.addAll(saved.all(ReplayFile.Key.ALLOWED_RACE));
+        saved.all(ReplayFile.Key.ALLOWED_RACE).stream()
+                .filter(field -> !saved.isOfFirstFormat() || !field.startsWith("java.")) // those that the JDK intends
+                .forEach(plan.allowedRaces::add);
         for (Fluke fluke : Fluke.values()) {
             saved.all(ReplayFile.Key.FLUKES).stream()
                     .filter(line -> line.startsWith(fluke + "="))
                     .forEach(line -> plan.flukes.put(fluke, Integer.valueOf(line.substring(line.indexOf('=') + 1))));
         }
-        Tally tally = new Tally();
-        LoadedScenario scenario = new LoadedScenario(plan);
-        scenario.setup.sharingInitializers().addAll(saved.all(ReplayFile.Key.SHARING_INITIALIZER));
-        LoadedScenario.Rerun rerun;
-        try {
-            rerun = scenario.rerun(saved.moves(), true, ChronoUnit.FOREVER.getDuration());
-        } catch (LoadedScenario.Unfinished e) {
-            return new Result(plan, tally, Verdict.INCOMPLETE, String.valueOf(e.getMessage()), null, null);
+        return plan;
+    }
+
+    private static Replayed follow(ReplayFile saved, Plan plan) throws Unfinished {
+        Set<Fact> facts =
+                saved.all(ReplayFile.Key.FACT).stream().map(Fact::parse).collect(Collectors.toSet());
+        Bounds bounds = new Bounds(plan.flukes, Long.parseLong(saved.only(ReplayFile.Key.CLOCK_JUMP)));
+        LoadedScenario scenario = new LoadedScenario(plan, facts);
+        return new Replayed(scenario, scenario.rerun(saved.script(), bounds, true, NO_LIMIT));
+    }
+
+    /** Searches for the very failure that the file tells of, and only if there is none takes any other. */
+    private static Replayed findAgain(ReplayFile saved, Plan plan) throws Unfinished {
+        plan.budget = TIME_TO_FIND_AGAIN;
+        AtomicBoolean sawAnother = new AtomicBoolean();
+        Exploration exploration = new Exploration(plan, (execution, ending) -> {
+            boolean isAnother = ending instanceof Ending.Failure failure && !isToldOf(saved, execution, failure);
+            sawAnother.compareAndSet(false, isAnother);
+            return isAnother ? Ending.REDUNDANT : ending;
+        });
+        Finding finding = exploration.search();
+        if (finding == null && sawAnother.get()) {
+            exploration = new Exploration(plan, Observer.NONE);
+            finding = exploration.search();
         }
-        String changes = changedClasses(saved, scenario);
-        CounterExample story = rerun.story();
-        if (story == null) {
-            return new Result(
-                    plan, tally, Verdict.INCOMPLETE, DIVERGED + describe(rerun.ending()) + changes, null, null);
+        LoadedScenario.Rerun rerun = finding != null && finding.stop() instanceof Ending.Failure
+                ? exploration.rerun(finding, true, NO_LIMIT)
+                : new LoadedScenario.Rerun(finding == null ? Ending.REDUNDANT : finding.stop(), null);
+        return new Replayed(exploration.scenario(), rerun);
+    }
+
+    private static boolean isToldOf(ReplayFile saved, Execution execution, Ending.Failure failure) {
+        String summary = saved.summary();
+        if (!Narrator.kindOf(failure).name().equals(saved.only(ReplayFile.Key.FAILURE))) {
+            return false;
         }
-        tally.failed();
-        boolean same = story.kind().name().equals(saved.only(ReplayFile.Key.FAILURE));
-        String reason = (same ? "" : DIVERGED + "it now fails in another way: ") + story.summary() + changes;
-        return new Result(plan, tally, Verdict.FAILED, reason, story, null);
+        if (failure instanceof Ending.Thrown thrown && summary.contains(" threw ")) {
+            return summary.endsWith(" threw "
+                    + thrown.description().lines().findFirst().orElse("").strip());
+        }
+        if (failure instanceof Ending.Raced race && summary.startsWith("data race on ")) {
+            return summary.replaceAll("#\\d+|\\[\\d+]", "").endsWith(" " + race.variable().kind);
+        }
+        return !(failure instanceof Ending.Stuck stuck)
+                || summary.isEmpty()
+                || stuck.threads().stream()
+                        .map(execution::thread)
+                        .allMatch(thread ->
+                                thread.next().operation == Operation.JOIN || summary.contains(thread.startedAs()));
     }
 
     private static String describe(Ending ending) {

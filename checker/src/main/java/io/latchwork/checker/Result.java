@@ -1,20 +1,24 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.program.Names;
+import io.latchwork.checker.search.Tally;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What came of exploring a scenario or replaying a counter-example. {@link #toString} is the report for people. */
 public final class Result {
     private final String scenario;
-    private final List<String> arguments;
+    private final String title;
     private final String bounds;
-    private final Tally tally;
+    private final SortedSet<String> outcomes;
+    private final SortedSet<String> contended;
+    private final long executions;
+    private final long abandoned;
     private final Duration elapsed;
     private final Verdict verdict;
     private final String reason;
@@ -24,15 +28,20 @@ public final class Result {
     Result(
             Plan plan,
             Tally tally,
+            Set<String> contended,
+            Duration elapsed,
             Verdict verdict,
             String reason,
             @Nullable CounterExample counterExample,
             @Nullable Path replayFile) {
         this.scenario = plan.scenario;
-        this.arguments = plan.arguments;
+        this.title = plan.title();
         this.bounds = plan.describeBounds();
-        this.tally = tally.copy();
-        this.elapsed = tally.elapsed();
+        this.outcomes = tally.outcomes();
+        this.contended = new TreeSet<>(contended);
+        this.executions = tally.executions();
+        this.abandoned = tally.abandoned();
+        this.elapsed = elapsed;
         this.verdict = verdict;
         this.reason = reason;
         this.counterExample = counterExample;
@@ -61,7 +70,7 @@ public final class Result {
 
     /** What the scenario returned, as strings. All that it can return, if the verdict is COMPLETE. */
     public SortedSet<String> outcomes() {
-        return Collections.unmodifiableSortedSet(tally.outcomes);
+        return Collections.unmodifiableSortedSet(outcomes);
     }
 
     /**
@@ -69,17 +78,17 @@ public final class Result {
      * included. The thread of {@code call()} does not count. If a pass has none, the threads share only what they read.
      */
     public SortedSet<String> contended() {
-        return Collections.unmodifiableSortedSet(tally.contended);
+        return Collections.unmodifiableSortedSet(contended);
     }
 
     /** How many executions ran to their end. */
     public long executions() {
-        return tally.executions;
+        return executions;
     }
 
     /** How many more were begun, and dropped once it was clear that others cover them. */
     public long abandonedExecutions() {
-        return tally.abandoned;
+        return abandoned;
     }
 
     /** The real time that it took. */
@@ -99,9 +108,7 @@ public final class Result {
 
     @Override
     public String toString() {
-        String head =
-                (arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")")
-                        + " is " + verdict;
+        String head = title + " is " + verdict;
         if (verdict.passed()) {
             return head + ": " + executions() + " executions checked within these bounds: " + bounds;
         }

@@ -4,9 +4,8 @@ import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.HandleTable;
-import io.latchwork.checker.schedule.Hooks;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
 import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -27,7 +26,7 @@ public final class HandleCalls {
     @Replaces(LOOKUP + "ensureInitialized")
     public static Class<?> ensureInitialized(Lookup lookup, Class<?> type) throws IllegalAccessException {
         lookup.ensureInitialized(type);
-        CheckedClass checked = Strand.current().execution().program().describe(type);
+        CheckedClass checked = Strand.current().program().describe(type);
         if (checked != null) {
             Hooks.initialize(checked.id());
         }
@@ -100,26 +99,16 @@ public final class HandleCalls {
 
     /** Before an access through the handle. */
     public static void convertArguments(VarHandle handle, @Nullable Object[] arguments, int site) throws Throwable {
-        Strand.current().execution().program().handleSites().get(site).convertArguments(handle, arguments);
+        Strand.current().program().handleSites().get(site).convertArguments(handle, arguments);
     }
 
     public static @Nullable Object convertResult(@Nullable Object result, VarHandle handle, int site) throws Throwable {
-        return Strand.current().execution().program().handleSites().get(site).convertResult(handle, result);
+        return Strand.current().program().handleSites().get(site).convertResult(handle, result);
     }
 
     @Replaces(HANDLE + "fullFence")
     public static void fullFence() {
-        Strand.current().perform(Request.fence("fullFence", Mode.VOLATILE));
-    }
-
-    @Replaces({HANDLE + "acquireFence", HANDLE + "loadLoadFence"})
-    public static void acquireFence() {
-        Strand.current().perform(Request.fence("acquireFence", Mode.ACQUIRE));
-    }
-
-    @Replaces({HANDLE + "releaseFence", HANDLE + "storeStoreFence"})
-    public static void releaseFence() {
-        Strand.current().perform(Request.fence("releaseFence", Mode.RELEASE));
+        Strand.current().fence(Mode.VOLATILE);
     }
 
     @Replaces(UNSAFE + "fullFence")
@@ -127,14 +116,44 @@ public final class HandleCalls {
         fullFence();
     }
 
-    @Replaces({UNSAFE + "loadFence", UNSAFE + "loadLoadFence"})
+    @Replaces(HANDLE + "acquireFence")
+    public static void acquireFence() {
+        Strand.current().fence(Mode.ACQUIRE);
+    }
+
+    @Replaces(UNSAFE + "loadFence")
     public static void acquireFence(@Nullable Object unsafe) {
         acquireFence();
     }
 
-    @Replaces({UNSAFE + "storeFence", UNSAFE + "storeStoreFence"})
+    @Replaces(HANDLE + "releaseFence")
+    public static void releaseFence() {
+        Strand.current().fence(Mode.RELEASE);
+    }
+
+    @Replaces(UNSAFE + "storeFence")
     public static void releaseFence(@Nullable Object unsafe) {
         releaseFence();
+    }
+
+    @Replaces(HANDLE + "loadLoadFence")
+    public static void loadLoadFence() {
+        Strand.current().fence(Mode.LOAD_LOAD);
+    }
+
+    @Replaces(UNSAFE + "loadLoadFence")
+    public static void loadLoadFence(@Nullable Object unsafe) {
+        loadLoadFence();
+    }
+
+    @Replaces(HANDLE + "storeStoreFence")
+    public static void storeStoreFence() {
+        Strand.current().fence(Mode.STORE_STORE);
+    }
+
+    @Replaces(UNSAFE + "storeStoreFence")
+    public static void storeStoreFence(@Nullable Object unsafe) {
+        storeStoreFence();
     }
 
     /** Until JDK 22, making a handle for a static field initializes its class. Since then the first access does. */
@@ -148,6 +167,6 @@ public final class HandleCalls {
     }
 
     private static HandleTable table() {
-        return Strand.current().execution().handles();
+        return Strand.current().handles();
     }
 }

@@ -1,8 +1,8 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.VirtualTime;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.VirtualTime;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Field;
 import java.security.PrivilegedAction;
@@ -70,7 +70,7 @@ public final class InternalCalls {
     @Replaces(UNSAFE + "objectFieldOffset")
     public static long offset(@Nullable Object unsafe, Class<?> owner, String name) {
         Strand strand = Strand.current();
-        CheckedField field = strand.execution().program().field(owner, name);
+        CheckedField field = strand.program().field(owner, name);
         if (field == null) {
             throw strand.unsupported("access to the field " + owner.getName() + "." + name);
         }

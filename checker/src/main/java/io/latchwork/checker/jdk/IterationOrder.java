@@ -1,6 +1,6 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.ForeignCalls;
+import io.latchwork.checker.runtime.ForeignCalls;
 
 /**
  * The order of {@code Set.of}, {@code Map.of} and their like. A JVM draws a direction and a starting point once, and all

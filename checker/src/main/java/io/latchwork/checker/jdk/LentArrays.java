@@ -1,9 +1,9 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.ForeignCalls;
-import io.latchwork.checker.schedule.Heap;
-import io.latchwork.checker.schedule.Hooks;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.ForeignCalls;
+import io.latchwork.checker.runtime.Heap;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;

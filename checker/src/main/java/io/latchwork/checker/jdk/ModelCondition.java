@@ -1,8 +1,7 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.VirtualTime;
-import io.latchwork.checker.schedule.WaitSet;
+import io.latchwork.checker.runtime.VirtualTime;
+import io.latchwork.checker.runtime.WaitSet;
 import java.util.Date;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -27,10 +26,9 @@ final class ModelCondition implements Condition {
 
     @Override
     public long awaitNanos(long nanos) throws InterruptedException {
-        VirtualTime time = Strand.current().time();
-        long start = time.begin();
+        long start = VirtualTime.begin();
         waiters.await(nanos);
-        return Math.max(nanos, 0) - (time.read() - start);
+        return Math.max(nanos, 0) - (VirtualTime.read() - start);
     }
 
     @Override

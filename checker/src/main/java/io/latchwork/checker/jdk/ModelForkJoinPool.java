@@ -1,6 +1,6 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Strand;
 import java.util.concurrent.Executor;
 
 /** Stands in for the common pool, which {@code CompletableFuture} names even if it is given nothing to run. */

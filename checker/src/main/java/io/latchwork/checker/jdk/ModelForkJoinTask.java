@@ -2,10 +2,9 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.ValueType;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Rule;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.step.Operation;
 
 /** Stands in for as much of {@link java.util.concurrent.ForkJoinTask} as {@code CompletableFuture} needs: its tag. */
 public class ModelForkJoinTask {
@@ -13,12 +12,10 @@ public class ModelForkJoinTask {
 
     @SuppressWarnings("this-escape")
     public ModelForkJoinTask() {
-        tag = Cell.modelling(this, "tag", ValueType.SHORT, (short) 0);
+        tag = Strand.current().newCell(this, "tag", ValueType.SHORT, (short) 0);
     }
 
     public final boolean compareAndSetForkJoinTaskTag(short expected, short update) {
-        Rule swap = seen -> ValueType.toLong(seen) == expected ? (Object) update : Rule.Answer.READ_ONLY;
-        return ValueType.toLong(Strand.current().perform(Request.access("claim", tag, Mode.VOLATILE, swap)))
-                == expected;
+        return Strand.current().perform(Operation.COMPARE_AND_SET, tag, Mode.VOLATILE, expected, update) == expected;
     }
 }

@@ -1,7 +1,7 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.VirtualTime;
+import io.latchwork.checker.runtime.ThreadControl;
+import io.latchwork.checker.runtime.VirtualTime;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@link java.util.concurrent.locks.LockSupport}. */
@@ -28,7 +28,7 @@ public final class ModelLockSupport {
 
     public static void parkNanos(@Nullable Object blocker, long nanos) {
         if (nanos > 0) {
-            Strand.current().control().park(blocker, nanos);
+            ThreadControl.current().park(blocker, nanos);
         }
     }
 

@@ -1,19 +1,20 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Mutex;
-import io.latchwork.checker.schedule.VirtualTime;
-import io.latchwork.checker.schedule.WaitSet;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Mutex;
+import io.latchwork.checker.runtime.VirtualTime;
+import io.latchwork.checker.runtime.WaitSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Stands in for {@link java.util.concurrent.locks.ReentrantLock}. A fair one is no different: nothing that is
- * supported shows that a thread has queued, so any of them could have been the last to arrive.
+ * Stands in for a {@link java.util.concurrent.locks.ReentrantLock} that is not fair and whose queue nobody looks at. Any
+ * waiter may get it next, since it could have been the last to arrive. Any other use gets the JDK's own code.
  */
 public class ModelReentrantLock implements Lock {
     private final Mutex mutex;
-    private final boolean fair;
 
     public ModelReentrantLock() {
         this(false);
@@ -22,7 +23,9 @@ public class ModelReentrantLock implements Lock {
     @SuppressWarnings("this-escape")
     public ModelReentrantLock(boolean fair) {
         this.mutex = new Mutex(this);
-        this.fair = fair;
+        if (fair) {
+            Hooks.needsRealClass(ReentrantLock.class.getName());
+        }
     }
 
     @Override
@@ -52,7 +55,7 @@ public class ModelReentrantLock implements Lock {
 
     @Override
     public Condition newCondition() {
-        return new ModelCondition(new WaitSet(mutex, true));
+        return new ModelCondition(new WaitSet(mutex));
     }
 
     public int getHoldCount() {
@@ -68,6 +71,6 @@ public class ModelReentrantLock implements Lock {
     }
 
     public final boolean isFair() {
-        return fair;
+        return false;
     }
 }

@@ -2,21 +2,22 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.ValueType;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Rule;
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.VirtualTime;
-import io.latchwork.checker.schedule.Waits;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.VirtualTime;
+import io.latchwork.checker.runtime.Wait;
+import io.latchwork.checker.runtime.Waits;
+import io.latchwork.checker.step.Operation;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** Stands in for {@link java.util.concurrent.Semaphore}. Any waiter for whom there are enough permits may go next. */
+/**
+ * Stands in for a {@link java.util.concurrent.Semaphore} that is not fair, and at which threads wait for one permit at a
+ * time. Any waiter may then go next. Any other use gets the JDK's own code, since the order of its queue matters.
+ */
 public class ModelSemaphore {
-    private static final String ACQUIRE = "acquire";
-
     private final Cell permits;
-    private final boolean fair;
 
     public ModelSemaphore(int permits) {
         this(permits, false);
@@ -24,8 +25,10 @@ public class ModelSemaphore {
 
     @SuppressWarnings("this-escape")
     public ModelSemaphore(int permits, boolean fair) {
-        this.permits = Cell.modelling(this, "permits", ValueType.INT, permits);
-        this.fair = fair;
+        this.permits = Strand.current().newCell(this, "permits", ValueType.INT, permits);
+        if (fair) {
+            Hooks.needsRealClass(Semaphore.class.getName());
+        }
     }
 
     public void acquire() throws InterruptedException {
@@ -33,7 +36,7 @@ public class ModelSemaphore {
     }
 
     public void acquire(int wanted) throws InterruptedException {
-        Waits.interruptibly(ACQUIRE, permits, take(wanted), VirtualTime.FOREVER);
+        Waits.interruptibly(queueFor(wanted), VirtualTime.FOREVER);
     }
 
     public void acquireUninterruptibly() {
@@ -41,7 +44,7 @@ public class ModelSemaphore {
     }
 
     public void acquireUninterruptibly(int wanted) {
-        Waits.uninterruptibly(ACQUIRE, permits, take(wanted));
+        Waits.uninterruptibly(queueFor(wanted));
     }
 
     public boolean tryAcquire() {
@@ -49,7 +52,7 @@ public class ModelSemaphore {
     }
 
     public boolean tryAcquire(int wanted) {
-        return Waits.attempt(ACQUIRE, permits, take(wanted));
+        return Waits.attempt(take(wanted));
     }
 
     public boolean tryAcquire(long timeout, TimeUnit unit) throws InterruptedException {
@@ -57,7 +60,7 @@ public class ModelSemaphore {
     }
 
     public boolean tryAcquire(int wanted, long timeout, TimeUnit unit) throws InterruptedException {
-        return Waits.interruptibly(ACQUIRE, permits, take(wanted), unit.toNanos(timeout));
+        return Waits.interruptibly(queueFor(wanted), unit.toNanos(timeout));
     }
 
     public void release() {
@@ -66,32 +69,32 @@ public class ModelSemaphore {
 
     public void release(int given) {
         requireCount(given);
-        Strand.current().perform(Request.access("release", permits, Mode.SYNC_RELEASE, seen -> count(seen) + given));
+        Strand.current().perform(Operation.RELEASE, permits, Mode.SYNC_RELEASE, 0, given);
     }
 
     public int availablePermits() {
-        return count(Strand.current().perform(Request.access("read", permits, Mode.SYNC_ACQUIRE, Rule.READ)));
+        return (int) Strand.current().perform(Operation.READ, permits, Mode.SYNC_ACQUIRE, 0, 0);
     }
 
     public int drainPermits() {
-        return count(Strand.current().perform(Request.access("drain", permits, Mode.SYNC_ACQUIRE, seen -> 0)));
+        return (int) Strand.current().perform(Operation.DRAIN, permits, Mode.SYNC_ACQUIRE, 0, 0);
     }
 
     public boolean isFair() {
-        return fair;
+        return false;
     }
 
-    private Rule take(int wanted) {
-        requireCount(wanted);
-        if (fair && wanted > 1) {
-            // At the head of the queue it would hold up smaller requests, and this model has no queue.
-            throw Strand.current().unsupported("taking several permits at once from a fair Semaphore");
+    private Wait queueFor(int wanted) {
+        Wait wait = take(wanted);
+        if (wanted != 1) {
+            Hooks.needsRealClass(Semaphore.class.getName());
         }
-        return seen -> count(seen) >= wanted ? (Object) (count(seen) - wanted) : Rule.Answer.BLOCKED;
+        return wait;
     }
 
-    private static int count(@Nullable Object value) {
-        return (int) ValueType.toLong(value);
+    private Wait take(int wanted) {
+        requireCount(wanted);
+        return new Wait(Operation.ACQUIRE, Operation.TRY_ACQUIRE, permits, 0, wanted, true);
     }
 
     private static void requireCount(int count) {

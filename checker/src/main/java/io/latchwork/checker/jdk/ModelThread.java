@@ -1,16 +1,20 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Heap;
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.ThreadControl;
-import io.latchwork.checker.schedule.VirtualTime;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Monitors;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.ThreadControl;
+import io.latchwork.checker.runtime.ThreadFacts;
+import io.latchwork.checker.runtime.VirtualTime;
+import io.latchwork.checker.runtime.WaitSet;
+import io.latchwork.checker.runtime.Waits;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@link Thread}. A virtual thread is a daemon like any other. */
-public class ModelThread implements Runnable {
+public class ModelThread implements Runnable, Monitors.OfThread {
     /** Stands in for its namesake, but is never called: an exception that ends a thread fails the execution. */
     @FunctionalInterface
     public interface UncaughtExceptionHandler {
@@ -67,7 +71,8 @@ public class ModelThread implements Runnable {
     }
 
     public ModelThread(@Nullable Runnable task) {
-        this(task, "Thread-" + Strand.current().execution().nextThreadNumber());
+        this(task, ThreadControl.ofNewThread(null));
+        control.setDaemon(ThreadControl.current().isDaemon());
     }
 
     public ModelThread(String name) {
@@ -76,7 +81,7 @@ public class ModelThread implements Runnable {
 
     public ModelThread(@Nullable Runnable task, String name) {
         this(task, ThreadControl.ofNewThread(Objects.requireNonNull(name, "name")));
-        control.setDaemon(Strand.current().control().isDaemon());
+        control.setDaemon(ThreadControl.current().isDaemon());
     }
 
     public ModelThread(@Nullable ThreadGroup group, @Nullable Runnable task, String name) {
@@ -97,8 +102,7 @@ public class ModelThread implements Runnable {
     }
 
     public static ModelThread currentThread() {
-        Strand.current().noteThatItsIdentityMatters();
-        ThreadControl control = Strand.current().control();
+        ThreadControl control = ThreadControl.current();
         return control.facade() instanceof ModelThread thread ? thread : new ModelThread(null, control);
     }
 
@@ -125,25 +129,28 @@ public class ModelThread implements Runnable {
     }
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        Strand.current().control().sleep(Timeouts.of(millis, nanos));
+        ThreadControl.current().sleep(Timeouts.of(millis, nanos));
     }
 
     public static void sleep(Duration duration) throws InterruptedException {
         if (!duration.isNegative()) {
-            Strand.current().control().sleep(TimeUnit.NANOSECONDS.convert(duration));
+            ThreadControl.current().sleep(TimeUnit.NANOSECONDS.convert(duration));
         }
     }
 
     public static boolean interrupted() {
-        return Strand.current().control().clearInterrupt();
+        return ThreadControl.current().clearInterrupt();
     }
 
     public static boolean holdsLock(Object monitor) {
-        return Heap.monitor(Objects.requireNonNull(monitor)).mutex().holdCount() > 0;
+        return Monitors.of(Objects.requireNonNull(monitor)).mutex().holdCount() > 0;
     }
 
     public void start() {
-        control.start(this::run);
+        control.start(() -> {
+            run();
+            end();
+        });
     }
 
     @Override
@@ -154,7 +161,7 @@ public class ModelThread implements Runnable {
     }
 
     public final void join() throws InterruptedException {
-        control.join(VirtualTime.FOREVER);
+        awaitEnd(VirtualTime.FOREVER);
     }
 
     public final void join(long millis) throws InterruptedException {
@@ -162,11 +169,11 @@ public class ModelThread implements Runnable {
     }
 
     public final void join(long millis, int nanos) throws InterruptedException {
-        control.join(Timeouts.zeroMeansForever(millis, nanos));
+        awaitEnd(Timeouts.zeroMeansForever(millis, nanos));
     }
 
     public final boolean join(Duration duration) throws InterruptedException {
-        return control.join(TimeUnit.NANOSECONDS.convert(duration));
+        return awaitEnd(TimeUnit.NANOSECONDS.convert(duration));
     }
 
     public void interrupt() {
@@ -183,7 +190,7 @@ public class ModelThread implements Runnable {
 
     public Thread.State getState() {
         Thread.State state = control.state();
-        if (state == Thread.State.RUNNABLE && control != Strand.current().control()) {
+        if (state == Thread.State.RUNNABLE && control != ThreadControl.current()) {
             throw Strand.current().unsupported("java.lang.Thread.getState of another live thread");
         }
         return state;
@@ -202,6 +209,9 @@ public class ModelThread implements Runnable {
     }
 
     public final void setDaemon(boolean on) {
+        if (isAlive()) {
+            throw new IllegalThreadStateException();
+        }
         control.setDaemon(on);
     }
 
@@ -235,6 +245,49 @@ public class ModelThread implements Runnable {
 
     public void setUncaughtExceptionHandler(@Nullable UncaughtExceptionHandler newHandler) {
         handler = newHandler;
+    }
+
+    @Override
+    public final ThreadFacts latchworkFacts() {
+        return control;
+    }
+
+    /** Returns false on a timeout. */
+    final boolean awaitEnd(long nanos) throws InterruptedException {
+        if (Monitors.ofThreadsMatter() && !virtual) {
+            return awaitEndOnMonitor(nanos);
+        }
+        // It looks at the interrupt flag only if it has to wait.
+        return !control.hasStarted()
+                || (ThreadControl.current().isInterrupted() && !isAlive())
+                || Waits.interruptibly(control.ending(), nanos);
+    }
+
+    private boolean awaitEndOnMonitor(long nanos) throws InterruptedException {
+        WaitSet monitor = Monitors.of(this);
+        monitor.mutex().lock();
+        try {
+            while (isAlive()) {
+                if (!monitor.await(nanos)) {
+                    return !isAlive();
+                }
+            }
+            return true;
+        } finally {
+            Hooks.monitorExit(this);
+        }
+    }
+
+    private void end() {
+        if (Monitors.ofThreadsMatter() && !virtual) {
+            WaitSet monitor = Monitors.of(this);
+            monitor.mutex().lock();
+            control.end();
+            monitor.signalAll();
+            monitor.mutex().unlock();
+        } else {
+            control.end();
+        }
     }
 
     @Override

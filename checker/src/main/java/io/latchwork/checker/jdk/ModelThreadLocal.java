@@ -1,9 +1,10 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
-import io.latchwork.checker.schedule.Accesses;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Accesses;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.ThreadControl;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,6 @@ public class ModelThreadLocal {
     }
 
     private Cell cell() {
-        Strand.current().noteThatItsIdentityMatters();
-        return Strand.current().control().threadLocal(this, UNSET);
+        return ThreadControl.current().threadLocal(this, UNSET);
     }
 }

@@ -3,10 +3,10 @@ package io.latchwork.checker.jdk;
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.schedule.Accesses;
-import io.latchwork.checker.schedule.Heap;
-import io.latchwork.checker.schedule.Hooks;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Accesses;
+import io.latchwork.checker.runtime.Heap;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,7 @@ public final class NewObjects {
     }
 
     private static List<CheckedField> fieldsOf(Strand strand, Object object) {
-        CheckedClass type = strand.execution().program().describe(object.getClass());
+        CheckedClass type = strand.program().describe(object.getClass());
         return type == null ? List.of() : type.instanceFields();
     }
 }

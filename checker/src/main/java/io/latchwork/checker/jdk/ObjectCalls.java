@@ -1,9 +1,10 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.schedule.Heap;
-import io.latchwork.checker.schedule.Hooks;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Heap;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Monitors;
+import io.latchwork.checker.runtime.Strand;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -39,17 +40,17 @@ public final class ObjectCalls {
 
     @Replaces("java.lang.Object.wait")
     public static void await(Object monitor, long millis, int nanos) throws InterruptedException {
-        Heap.monitor(Objects.requireNonNull(monitor)).await(Timeouts.zeroMeansForever(millis, nanos));
+        Monitors.of(Objects.requireNonNull(monitor)).await(Timeouts.zeroMeansForever(millis, nanos));
     }
 
     @Replaces("java.lang.Object.notify")
     public static void signal(Object monitor) {
-        Heap.monitor(Objects.requireNonNull(monitor)).signal();
+        Monitors.of(Objects.requireNonNull(monitor)).signal();
     }
 
     @Replaces("java.lang.Object.notifyAll")
     public static void signalAll(Object monitor) {
-        Heap.monitor(Objects.requireNonNull(monitor)).signalAll();
+        Monitors.of(Objects.requireNonNull(monitor)).signalAll();
     }
 
     @Replaces({
@@ -145,7 +146,7 @@ public final class ObjectCalls {
 
     @Replaces("java.lang.Class.getEnumConstants")
     public static Object @Nullable [] enumConstants(Class<?> type) {
-        if (!type.isEnum() || Strand.current().execution().program().describe(type) == null) {
+        if (!type.isEnum() || Strand.current().program().describe(type) == null) {
             return type.getEnumConstants();
         }
         try {

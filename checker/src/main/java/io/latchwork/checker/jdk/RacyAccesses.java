@@ -1,10 +1,10 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
-import io.latchwork.checker.schedule.Accesses;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Heap;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Accesses;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Heap;
+import io.latchwork.checker.runtime.Strand;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +40,6 @@ public final class RacyAccesses {
         return Heap.field(
                 strand,
                 Objects.requireNonNull(holder),
-                strand.execution().program().fields().get(id));
+                strand.program().fields().get(id));
     }
 }

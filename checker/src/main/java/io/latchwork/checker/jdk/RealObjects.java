@@ -1,7 +1,7 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.ForeignCalls;
-import io.latchwork.checker.schedule.Hooks;
+import io.latchwork.checker.runtime.ForeignCalls;
+import io.latchwork.checker.runtime.Hooks;
 import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.schedule.Hooks;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -44,7 +44,7 @@ public final class Records {
     }
 
     private static List<CheckedField> components(Object record) {
-        return Objects.requireNonNull(Strand.current().execution().program().describe(record.getClass()))
+        return Objects.requireNonNull(Strand.current().program().describe(record.getClass()))
                 .instanceFields();
     }
 

@@ -1,7 +1,9 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.ForeignCalls;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.runtime.ForeignCalls;
+import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.ThreadControl;
+import io.latchwork.checker.runtime.VirtualTime;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +22,7 @@ public final class SystemCalls {
 
     @Replaces("java.lang.System.nanoTime")
     public static long nanoTime() {
-        return Strand.current().time().read();
+        return VirtualTime.read();
     }
 
     @Replaces("java.lang.System.currentTimeMillis")
@@ -36,7 +38,7 @@ public final class SystemCalls {
     @Replaces("java.util.concurrent.TimeUnit.sleep")
     public static void sleep(TimeUnit unit, long timeout) throws InterruptedException {
         if (timeout > 0) {
-            Strand.current().control().sleep(unit.toNanos(timeout));
+            ThreadControl.current().sleep(unit.toNanos(timeout));
         }
     }
 
@@ -50,7 +52,7 @@ public final class SystemCalls {
     @Replaces("java.util.concurrent.TimeUnit.timedJoin")
     public static void timedJoin(TimeUnit unit, Object thread, long timeout) throws InterruptedException {
         if (timeout > 0) {
-            ((ModelThread) thread).control.join(unit.toNanos(timeout));
+            ((ModelThread) thread).awaitEnd(unit.toNanos(timeout));
         }
     }
 
@@ -66,6 +68,6 @@ public final class SystemCalls {
 
     /** A scenario's output is dropped, but for a replay. */
     public static PrintStream console(PrintStream real) {
-        return Strand.current().execution().showsOutput() ? real : NOWHERE;
+        return Strand.current().showsOutput() ? real : NOWHERE;
     }
 }

@@ -1,6 +1,6 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.Hooks;
+import io.latchwork.checker.runtime.Hooks;
 import java.util.ArrayList;
 import java.util.Formattable;
 import java.util.List;

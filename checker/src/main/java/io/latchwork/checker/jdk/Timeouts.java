@@ -1,6 +1,6 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.schedule.VirtualTime;
+import io.latchwork.checker.runtime.VirtualTime;
 import java.util.concurrent.TimeUnit;
 
 /** The JDK's older ways to give a timeout, in nanoseconds. */

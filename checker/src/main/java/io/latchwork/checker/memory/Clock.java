@@ -3,66 +3,59 @@ package io.latchwork.checker.memory;
 import java.util.Arrays;
 
 /**
- * An immutable vector clock: for each thread, how many of its events are known. Virtual time rides along, so that a
- * thread never reads an earlier time than one that happens before it.
+ * An immutable vector clock: for each thread, how many of its events are known. A store-store fence passes on a
+ * thread's stores without its loads, so a clock can know more of the stores than of the rest.
  */
 public final class Clock {
-    public static final Clock ZERO = new Clock(new int[0], 0);
+    private static final int[] NONE = {};
 
-    private final int[] counts;
-    private final long nanos;
+    static final Clock ZERO = new Clock(NONE, NONE);
 
-    private Clock(int[] counts, long nanos) {
-        this.counts = counts;
-        this.nanos = nanos;
-    }
+    private final int[] events;
+    private final int[] stores;
 
-    /** Whether the thread's event with this index, counted from 1, is known. */
-    public boolean includes(int thread, int index) {
-        return index <= count(thread);
+    private Clock(int[] events, int[] stores) {
+        this.events = events;
+        this.stores = stores;
     }
 
     int count(int thread) {
-        return thread < counts.length ? counts[thread] : 0;
+        return thread < events.length ? events[thread] : 0;
     }
 
-    public long nanos() {
-        return nanos;
-    }
-
-    Clock at(long laterNanos) {
-        return new Clock(counts, laterNanos);
+    boolean includesStore(int thread, int index) {
+        return index <= count(thread) || (thread < stores.length && index <= stores[thread]);
     }
 
     Clock with(int thread, int count) {
-        int[] next = Arrays.copyOf(counts, Math.max(counts.length, thread + 1));
+        int[] next = Arrays.copyOf(events, Math.max(events.length, thread + 1));
         next[thread] = count;
-        return new Clock(next, nanos);
+        return new Clock(next, stores);
     }
 
-    public Clock join(Clock other) {
-        if (covers(other)) {
+    Clock storesOnly() {
+        return new Clock(NONE, max(events, stores));
+    }
+
+    Clock join(Clock other) {
+        int[] allEvents = max(events, other.events);
+        int[] allStores = max(stores, other.stores);
+        if (allEvents == events && allStores == stores) {
             return this;
         }
-        if (other.covers(this)) {
-            return other;
-        }
-        int[] next = new int[Math.max(counts.length, other.counts.length)];
-        for (int thread = 0; thread < next.length; thread++) {
-            next[thread] = Math.max(count(thread), other.count(thread));
-        }
-        return new Clock(next, Math.max(nanos, other.nanos));
+        return allEvents == other.events && allStores == other.stores ? other : new Clock(allEvents, allStores);
     }
 
-    private boolean covers(Clock other) {
-        if (other.counts.length > counts.length || other.nanos > nanos) {
-            return false;
-        }
-        for (int thread = 0; thread < other.counts.length; thread++) {
-            if (other.counts[thread] > counts[thread]) {
-                return false;
+    private static int[] max(int[] a, int[] b) {
+        int[] longer = a.length >= b.length ? a : b;
+        int[] shorter = longer == a ? b : a;
+        int[] result = longer;
+        for (int thread = 0; thread < shorter.length; thread++) {
+            if (shorter[thread] > result[thread]) {
+                result = result == longer ? longer.clone() : result;
+                result[thread] = shorter[thread];
             }
         }
-        return true;
+        return result;
     }
 }

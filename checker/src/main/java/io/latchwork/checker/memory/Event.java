@@ -2,7 +2,12 @@ package io.latchwork.checker.memory;
 
 import org.jspecify.annotations.Nullable;
 
-/** A node of the execution graph: a read, a write, both at once (an update), or, without a location, a fence. */
+/**
+ * A node of the execution graph: a read, a write, both at once (an update), or, without a location, a fence.
+ *
+ * <p>A plain access has no place of its own in its thread. It shares the index of the next atomic event, since another
+ * thread can only come to know of it through that one.
+ */
 public final class Event {
     /** The thread of a location's initial value, which happens before everything. */
     static final int NO_THREAD = -1;
@@ -13,27 +18,29 @@ public final class Event {
     final Mode mode;
     final @Nullable Location location;
     final boolean writes;
-    final @Nullable Object value;
+    final long value;
 
     /** rf: the write that this event read. */
     final @Nullable Event source;
 
-    /** hb: what happens before this event, itself included. */
+    /** hb: the events of other threads that happen before this one. */
     Clock happensBefore = Clock.ZERO;
 
-    /** (sb ∪ rf)*: what this event could not exist without, itself included. */
+    /** (sb ∪ rf)+: the events of other threads that this one could not exist without. */
     Clock causes = Clock.ZERO;
-
-    /** What the writer itself has released by this write; its later writes here carry that on. */
-    Clock releasedByWriter = Clock.ZERO;
 
     /** What acquiring this write brings: the heads of all the release sequences that it is part of. */
     Clock released = Clock.ZERO;
 
+    Fences fences = Fences.NONE;
+
+    /** The virtual time of its thread when it was made. */
+    long nanos;
+
     /** mo: the place of this write among those of its location. */
     int position;
 
-    /** Orders the events of one location as eco does; see {@link Location#renumberFrom}. */
+    /** Orders the events of one location as eco does; see {@link Location#RANK_STEP}. */
     int writeRank;
 
     /** The update that read this write. By atomicity there is at most one, and it is next in mo. */
@@ -44,7 +51,11 @@ public final class Event {
     @Nullable
     Event previousElsewhere;
 
-    boolean readByAnotherThread;
+    /** The access that was added to its location's list before this one. */
+    @Nullable
+    Event previousHere;
+
+    int readsByOtherThreads;
 
     Event(
             int thread,
@@ -54,7 +65,7 @@ public final class Event {
             @Nullable Location location,
             @Nullable Event source,
             boolean writes,
-            @Nullable Object value) {
+            long value) {
         this.thread = thread;
         this.index = index;
         this.stamp = stamp;
@@ -65,6 +76,7 @@ public final class Event {
         this.value = value;
     }
 
+    /** Negative for an initial value. */
     public int thread() {
         return thread;
     }
@@ -87,8 +99,8 @@ public final class Event {
         return writes;
     }
 
-    /** The value written. */
-    public @Nullable Object value() {
+    /** The value written, or else the one read. */
+    public long value() {
         return value;
     }
 
@@ -96,8 +108,8 @@ public final class Event {
         return source;
     }
 
-    public Clock happensBefore() {
-        return happensBefore;
+    public long nanos() {
+        return nanos;
     }
 
     public int position() {
@@ -109,16 +121,31 @@ public final class Event {
     }
 
     public boolean isReadByAnotherThread() {
-        return readByAnotherThread;
+        return readsByOtherThreads > 0;
     }
 
     /** Whether this event is {@code later} or happens before it. */
     public boolean happensBeforeOrIs(Event later) {
-        return isIn(later.happensBefore);
+        return thread == later.thread ? stamp <= later.stamp : isIn(later.happensBefore);
+    }
+
+    /** Whether {@code later} came about only by way of this event. */
+    public boolean isCauseOf(Event later) {
+        return thread == later.thread ? stamp <= later.stamp : isIn(later.causes);
+    }
+
+    /** How many of the thread's events happen before this one, or are it. */
+    int knownOf(int other) {
+        return other == thread ? index : happensBefore.count(other);
     }
 
     boolean isIn(Clock clock) {
-        return thread == NO_THREAD || clock.includes(thread, index);
+        return thread == NO_THREAD || index <= clock.count(thread);
+    }
+
+    /** Like {@link #isIn}, but a write also counts if only a store-store fence has passed it on. */
+    boolean isOrderedBy(Clock clock) {
+        return thread == NO_THREAD || (writes ? clock.includesStore(thread, index) : index <= clock.count(thread));
     }
 
     boolean isFence() {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An RC11 execution graph that grows by one event at a time and stays consistent. The paper's four axioms:
+ * An RC11 execution graph that grows and shrinks by one event at a time and stays consistent. The paper's four axioms:
  *
  * <ul>
  *   <li>COHERENCE: {@link Location#oldestVisible}.
@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>NO-THIN-AIR, "sb ∪ rf is acyclic": by construction, since a read is added after its write.
  * </ul>
  *
- * <p>hb = (sb ∪ sw)+ is kept as vector clocks, with
+ * <p>hb = (sb ∪ sw)+ is kept as vector clocks. Release sequences are those of C++20, which only updates continue:
  *
  * <pre>
- * rs = [W]; (sb ∩ loc)?; [W ⊒ rlx]; (rf; rmw)*
+ * rs = [W ⊒ rlx]; (rf; rmw)*
  * sw = [⊒ rel]; ([F]; sb)?; rs; rf; [R ⊒ rlx]; (sb; [F])?; [⊒ acq]
  * </pre>
+ *
+ * <p>Java's two weaker fences are halves of these. A store-store fence releases only the stores before it, and a
+ * load-load fence acquires only for the loads after it.
  */
 public final class ExecutionGraph {
     /** What an event does at its location. */
@@ -35,9 +38,18 @@ public final class ExecutionGraph {
 
     /** Adds a thread that knows all that its parent does. */
     public History addThread(@Nullable History parent) {
-        History thread = new History(this, threads.size(), parent);
+        Event beginning = new Event(threads.size(), 1, size, Mode.OPAQUE, null, null, false, 0);
+        if (parent != null) {
+            beginning.happensBefore = releasedAt(parent.last);
+            beginning.causes = parent.last.causes.with(parent.id, parent.last.index);
+        }
+        History thread = new History(beginning);
         threads.add(thread);
         return thread;
+    }
+
+    public void removeLastThread() {
+        threads.remove(threads.size() - 1);
     }
 
     public int size() {
@@ -50,77 +62,122 @@ public final class ExecutionGraph {
      * @param base a write no older than {@link Location#oldestVisible}
      */
     public boolean allows(History thread, Location location, Shape shape, Mode mode, Event base) {
-        if (base.position == location.writes().size() - 1) {
+        if (base == location.latest()) {
             return true; // no edge leaves the new event, so it closes no cycle
         }
         if (shape != Shape.READ && base.updatedBy != null) {
             return false;
         }
-        Event trial = newAccess(thread, location, shape, mode, base, null);
-        thread.events.add(trial);
+        if (!scAxiom.constrains(mode)) {
+            return true;
+        }
+        Event trial = newAccess(thread, location, shape, mode, base, 0);
+        thread.add(trial);
         boolean consistent = scAxiom.holdsWith(trial);
-        thread.events.remove(thread.events.size() - 1);
+        thread.removeLast();
         return consistent;
     }
 
-    /** Adds an event that {@link #allows} has accepted. */
+    /** Adds an atomic access that {@link #allows} has accepted. */
     public Event addAccess(
-            History thread, Location location, Shape shape, Mode mode, Event base, @Nullable Object value) {
+            History thread, Location location, Shape shape, Mode mode, Event base, long value, long nanos) {
         Event access = newAccess(thread, location, shape, mode, base, value);
-        Clock causes = thread.causes;
+        access.nanos = nanos;
         if (shape != Shape.WRITE) {
-            causes = causes.join(base.causes);
-            base.readByAnotherThread |= base.thread != thread.id;
+            if (base.thread != thread.id) {
+                base.readsByOtherThreads++;
+                if (base.mode != Mode.PLAIN && !base.isIn(access.causes)) {
+                    access.causes = access.causes.join(base.causes).with(base.thread, base.index);
+                }
+            }
             if (!mode.acquires) {
-                thread.acquirableByFence = thread.acquirableByFence.join(base.released);
+                access.fences = access.fences.afterReading(base.released);
             }
         }
         if (shape != Shape.READ) {
-            access.releasedByWriter = mode.releases
-                    ? access.happensBefore
-                    : thread.releasedByFence.join(earlierRelease(thread, location));
-            access.released = access.releasedByWriter;
+            access.released = mode.releases ? releasedAt(access) : access.fences.released();
         }
         if (shape == Shape.UPDATE) {
             base.updatedBy = access;
             access.released = access.released.join(base.released); // (rf; rmw)*
         }
         location.add(access);
-        return append(thread, access, causes);
+        thread.add(access);
+        size++;
+        return access;
     }
 
-    /** Adds a fence. An opaque one orders nothing and marks a point in the thread. */
+    /** Adds a plain write of the value, or a plain read of the latest write. */
+    public Event addPlain(History thread, Location location, boolean write, long value) {
+        Event latest = location.latest();
+        Event access = write
+                ? newEvent(thread, Mode.PLAIN, location, null, true, value)
+                : newEvent(thread, Mode.PLAIN, location, latest, false, latest.value);
+        access.position = latest.position + 1;
+        location.add(access);
+        size++;
+        return access;
+    }
+
+    /** Marks the present point of a thread, as a plain access to nothing would. */
+    public Event addMark(History thread) {
+        Event mark = newEvent(thread, Mode.PLAIN, null, null, true, 0);
+        size++;
+        return mark;
+    }
+
     public Event addFence(History thread, Mode mode) {
-        Event fence = newEvent(thread, mode, null, null, false, null);
-        Clock known = mode.acquires ? thread.happensBefore.join(thread.acquirableByFence) : thread.happensBefore;
-        fence.happensBefore = known.with(thread.id, fence.index);
+        Event fence = newEvent(thread, mode, null, null, false, 0);
+        Fences before = fence.fences;
+        if (mode.acquires) {
+            fence.happensBefore = fence.happensBefore.join(before.acquirable());
+        }
         if (mode.releases) {
-            thread.releasedByFence = fence.happensBefore;
+            fence.fences = new Fences(releasedAt(fence), before.acquirable(), before.forLoads());
+        } else if (mode == Mode.STORE_STORE) {
+            Clock stores = fence.happensBefore.with(thread.id, fence.index).storesOnly();
+            fence.fences = new Fences(before.released().join(stores), before.acquirable(), before.forLoads());
+        } else if (mode == Mode.LOAD_LOAD) {
+            fence.fences = new Fences(before.released(), before.acquirable(), before.acquirable());
         }
         if (mode.sc) {
             scAxiom.addFence(fence);
         }
-        return append(thread, fence, thread.causes);
+        thread.add(fence);
+        size++;
+        return fence;
     }
 
-    /** (sb ∩ loc)?: a thread's own later write continues its release sequence. */
-    private static Clock earlierRelease(History thread, Location location) {
-        List<Event> writes = location.writes();
-        for (int position = writes.size() - 1; position > 0; position--) {
-            Event write = writes.get(position);
-            if (write.thread == thread.id && write.mode != Mode.PLAIN) {
-                return write.releasedByWriter;
-            }
+    /** Takes back the event that was added last. */
+    public void remove(Event event) {
+        size--;
+        if (event.location != null) {
+            event.location.remove(event);
+        } else if (event.mode.sc) {
+            scAxiom.removeLastFence();
         }
-        return Clock.ZERO;
+        if (event.mode == Mode.PLAIN) {
+            return;
+        }
+        threads.get(event.thread).removeLast();
+        Event source = event.source;
+        if (source != null) {
+            source.readsByOtherThreads -= source.thread == event.thread ? 0 : 1;
+            source.updatedBy = event.writes ? null : source.updatedBy;
+        }
     }
 
-    private Event newAccess(
-            History thread, Location location, Shape shape, Mode mode, Event base, @Nullable Object value) {
+    /** A release orders the thread's earlier loads too, and so all that a load-load fence had ordered before those. */
+    private static Clock releasedAt(Event event) {
+        return event.happensBefore.join(event.fences.forLoads()).with(event.thread, event.index);
+    }
+
+    private Event newAccess(History thread, Location location, Shape shape, Mode mode, Event base, long value) {
         boolean reads = shape != Shape.WRITE;
         Event access = newEvent(thread, mode, location, reads ? base : null, shape != Shape.READ, value);
-        Clock known = reads && mode.acquires ? thread.happensBefore.join(base.released) : thread.happensBefore;
-        access.happensBefore = known.with(thread.id, access.index);
+        if (reads && mode.acquires) {
+            access.happensBefore = access.happensBefore.join(base.released).join(access.fences.forLoads());
+        }
         access.position = base.position + 1;
         access.writeRank = base.writeRank + Location.RANK_STEP / 2;
         return access;
@@ -132,21 +189,13 @@ public final class ExecutionGraph {
             @Nullable Location location,
             @Nullable Event source,
             boolean writes,
-            @Nullable Object value) {
-        Event event = new Event(thread.id, thread.nextIndex(), size + 1, mode, location, source, writes, value);
-        if (!thread.events.isEmpty()) {
-            Event previous = thread.events.get(thread.events.size() - 1);
-            event.previousElsewhere = previous.isAtLocationOf(event) ? previous.previousElsewhere : previous;
-        }
-        return event;
-    }
-
-    private Event append(History thread, Event event, Clock causes) {
-        event.causes = causes.with(thread.id, event.index);
-        thread.causes = event.causes;
-        thread.happensBefore = event.happensBefore;
-        thread.events.add(event);
-        size++;
+            long value) {
+        Event previous = thread.last;
+        Event event = new Event(thread.id, previous.index + 1, size + 1, mode, location, source, writes, value);
+        event.previousElsewhere = previous.isAtLocationOf(event) ? previous.previousElsewhere : previous;
+        event.happensBefore = previous.happensBefore;
+        event.causes = previous.causes;
+        event.fences = previous.fences;
         return event;
     }
 }

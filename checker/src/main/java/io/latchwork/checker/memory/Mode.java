@@ -12,7 +12,11 @@ public enum Mode {
     /** Giving one back: in the synchronization order, but learning nothing. */
     SYNC_RELEASE("sync", false, true, true),
     /** Finding none to take: in the synchronization order, and no more. */
-    SYNC_ONLY("sync", false, false, true);
+    SYNC_ONLY("sync", false, false, true),
+    /** A fence that orders earlier stores before later stores, and no load. */
+    STORE_STORE("store-store", false, false, false),
+    /** A fence that orders earlier loads before later loads, and no store. */
+    LOAD_LOAD("load-load", false, false, false);
 
     private final String label;
     final boolean acquires;

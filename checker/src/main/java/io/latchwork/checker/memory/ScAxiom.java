@@ -27,6 +27,15 @@ final class ScAxiom {
         fences.add(fence);
     }
 
+    void removeLastFence() {
+        fences.remove(fences.size() - 1);
+    }
+
+    /** Whether an access of this mode could close a cycle. */
+    boolean constrains(Mode mode) {
+        return mode.sc || !fences.isEmpty();
+    }
+
     /** Every psc edge that the newest event brings starts at it or at a fence that happens before it. */
     boolean holdsWith(Event newest) {
         if (newest.mode.sc && isOnCycle(newest)) {
@@ -54,7 +63,7 @@ final class ScAxiom {
             for (History thread : threads) {
                 int end = reachedFrom[thread.id];
                 boolean found = false;
-                for (int index = from.happensBefore.count(thread.id) + 1; index < end; index++) {
+                for (int index = from.knownOf(thread.id) + 1; index < end; index++) {
                     Event to = thread.events.get(index - 1);
                     if (to.mode.sc && (found || psc(from, to))) {
                         if (to.thread == start.thread && to.index <= start.index) {

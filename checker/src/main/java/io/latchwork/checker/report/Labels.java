@@ -1,12 +1,12 @@
 package io.latchwork.checker.report;
 
-import io.latchwork.checker.jdk.ModelThread;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.ThreadControl;
-import io.latchwork.checker.schedule.Values;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Monitors;
+import io.latchwork.checker.runtime.ThreadFacts;
+import io.latchwork.checker.runtime.Values;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -46,11 +46,11 @@ final class Labels {
         if (value instanceof Enum<?> constant) {
             return constant.name();
         }
-        if (value instanceof ThreadControl thread) {
-            return thread.name();
+        if (value instanceof ThreadFacts thread) {
+            return thread.nameForReport();
         }
-        if (value instanceof ModelThread thread) {
-            return thread.getName();
+        if (value instanceof Monitors.OfThread thread) {
+            return thread.latchworkFacts().nameForReport();
         }
         if (value instanceof CheckedClass type) {
             return Names.simple(type.name());

@@ -2,27 +2,29 @@ package io.latchwork.checker.report;
 
 import io.latchwork.checker.CounterExample;
 import io.latchwork.checker.CounterExample.Kind;
+import io.latchwork.checker.execution.Action;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.ThreadState;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Mode;
-import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.ThreadControl;
-import io.latchwork.checker.schedule.Trace;
-import io.latchwork.checker.schedule.Trace.Step;
+import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.ThreadFacts;
+import io.latchwork.checker.runtime.Trace;
+import io.latchwork.checker.step.Fluke;
+import io.latchwork.checker.step.Operation;
+import io.latchwork.checker.step.Step;
+import io.latchwork.checker.step.Variable;
+import io.latchwork.checker.step.Way;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -31,10 +33,24 @@ import java.util.stream.Collectors;
 public final class Narrator {
     private static final int MAX_FRAMES = 6;
 
+    /** The remarks that are worth a line although they touch no variable. */
+    private static final Set<Operation> REMARKS =
+            EnumSet.of(Operation.FENCE, Operation.SPAWN, Operation.EXPIRE, Operation.READ_CLOCK);
+
+    /** A start is told by the step that follows it, and an end by the join that sees it. */
+    private static final Set<Operation> UNTOLD = EnumSet.of(Operation.START, Operation.END);
+
+    private static final Set<Operation> TRIES = EnumSet.of(
+            Operation.COMPARE_AND_SET,
+            Operation.WEAK_COMPARE_AND_SET,
+            Operation.COMPARE_AND_EXCHANGE,
+            Operation.TRY_LOCK,
+            Operation.TRY_ACQUIRE);
+
     private final Execution execution;
     private final Trace trace;
     private final Labels labels = new Labels();
-    private final Set<Step> racing = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Event> racing = new HashSet<>();
 
     private Narrator(Execution execution, Trace trace) {
         this.execution = execution;
@@ -45,192 +61,199 @@ public final class Narrator {
         return new Narrator(execution, trace).tell(failure);
     }
 
+    public static Kind kindOf(Ending.Failure failure) {
+        if (failure instanceof Ending.Stuck stuck) {
+            return stuck.spinning() ? Kind.LIVELOCK : Kind.DEADLOCK;
+        }
+        return failure instanceof Ending.Raced ? Kind.DATA_RACE : Kind.EXCEPTION;
+    }
+
     private CounterExample tell(Ending.Failure failure) {
         if (failure instanceof Ending.Raced race) {
-            racing.add(lastAccess(
-                    race.cell(), race.earlier().thread(), race.earlier().write()));
-            racing.add(lastAccess(race.cell(), race.strand().id(), false));
+            Collections.addAll(racing, race.earlier(), race.later());
         }
-        List<CounterExample.Step> steps = number(StoryOrder.of(worthTelling()));
-        List<String> threads = execution.strands().stream().map(Narrator::name).toList();
+        List<CounterExample.Step> steps = number(StoryOrder.of(execution, worthTelling()));
+        List<String> threads =
+                execution.threads().stream().map(thread -> name(thread.id)).toList();
+        Kind kind = kindOf(failure);
         if (failure instanceof Ending.Raced race) {
             List<String> accesses = steps.stream()
                     .filter(CounterExample.Step::racing)
                     .map(step -> threads.get(step.thread()) + ": " + Lanes.describe(step) + at(step.source()))
                     .toList();
-            return new CounterExample(
-                    Kind.DATA_RACE, "data race on " + variable(race.cell()), accesses, threads, steps);
+            Cell cell = trace.cellOf(race.variable());
+            String variable = cell.field() == null ? labels.of(cell) : cell.kind();
+            return new CounterExample(kind, "data race on " + variable, accesses, threads, steps);
         }
         if (failure instanceof Ending.Thrown thrown) {
-            String summary = name(thrown.strand()) + " threw "
+            String summary = name(thrown.thread()) + " threw "
                     + thrown.description().lines().findFirst().orElse("");
-            return new CounterExample(Kind.EXCEPTION, summary, stackOf(thrown), threads, steps);
+            return new CounterExample(kind, summary, stackOf(thrown), threads, steps);
         }
-        List<Strand> stuck = ((Ending.Stuck) failure).strands();
-        List<String> waits = stuck.stream().map(this::waitOf).toList();
-        boolean spins = stuck.stream().anyMatch(strand -> strand.request().kind() == Request.Kind.SPIN);
+        List<ThreadState> stuck = ((Ending.Stuck) failure)
+                .threads().stream().map(execution::thread).toList();
         List<String> culprits = stuck.stream()
-                .filter(strand -> !strand.request().verb().equals("join"))
-                .map(Narrator::name)
+                .filter(thread -> thread.next().operation != Operation.JOIN)
+                .map(thread -> name(thread.id))
                 .toList();
-        String summary = (spins ? "livelock: " : "deadlock: ")
+        String summary = (kind == Kind.LIVELOCK ? "livelock: " : "deadlock: ")
                 + (culprits.isEmpty() ? "the threads" : String.join(", ", culprits)) + " can never go on";
-        return new CounterExample(spins ? Kind.LIVELOCK : Kind.DEADLOCK, summary, waits, threads, steps);
-    }
-
-    private Step lastAccess(Cell cell, int thread, boolean mustWrite) {
-        return trace.steps().stream()
-                .filter(step -> step.cell() == cell && step.strand().id() == thread && (step.write() || !mustWrite))
-                .reduce((earlier, later) -> later)
-                .orElseThrow();
+        return new CounterExample(
+                kind, summary, stuck.stream().map(this::waitOf).toList(), threads, steps);
     }
 
     /** Leaves out what only one thread touches, and what does not change once there is a second. */
-    private List<Step> worthTelling() {
-        Map<Cell, Strand> firstUsers = new HashMap<>();
-        Set<Cell> shared = new HashSet<>();
-        Set<Cell> changing = new HashSet<>();
+    private List<Action> worthTelling() {
+        Map<Variable, Integer> firstUsers = new HashMap<>();
+        Set<Variable> shared = new HashSet<>();
+        Set<Variable> changing = new HashSet<>();
         boolean alone = true;
-        for (Step step : trace.steps()) {
-            Cell cell = step.cell();
-            alone &= !step.verb().equals("start");
-            if (cell != null) {
-                if (firstUsers.computeIfAbsent(cell, key -> step.strand()) != step.strand()) {
-                    shared.add(cell);
+        for (Action action : execution.actions()) {
+            alone &= action.step.operation != Operation.SPAWN;
+            if (action.isAccess()) {
+                Variable variable = action.variable();
+                if (firstUsers.computeIfAbsent(variable, key -> action.thread) != action.thread) {
+                    shared.add(variable);
                 }
-                CheckedField field = cell.field();
-                if (step.write() && !alone && (field == null || !field.isFinal())) {
-                    changing.add(cell);
+                if (action.writes() && !alone && variable.role != Variable.Role.FINAL_FIELD) {
+                    changing.add(variable);
                 }
             }
         }
-        return trace.steps().stream()
-                .filter(step -> {
-                    Cell cell = step.cell();
-                    return cell == null
-                            || racing.contains(step)
-                            || (shared.contains(cell) && changing.contains(cell))
-                            || (!cell.isVariable()
-                                    && (step.write() || step.verb().startsWith("park"))
-                                    && step.event() != null);
-                })
+        shared.retainAll(changing);
+        return execution.actions().stream()
+                .filter(action -> action.isAccess()
+                        ? isWorthTelling(action, shared.contains(action.variable()))
+                        : REMARKS.contains(action.step.operation))
                 .toList();
     }
 
-    private List<CounterExample.Step> number(List<Step> story) {
+    private boolean isWorthTelling(Action access, boolean sharedAndChanging) {
+        Operation operation = access.step.operation;
+        Variable variable = access.variable();
+        if (variable.role == Variable.Role.BOOKKEEPING || (variable.name.equals("started") && !isVariable(variable))) {
+            return false;
+        }
+        boolean synchronizes =
+                !isVariable(variable) && !access.isPlain() && (access.writes() || operation.fluke == Fluke.WAKE_UP);
+        return racing.contains(access.event()) || sharedAndChanging || synchronizes;
+    }
+
+    private List<CounterExample.Step> number(List<Action> story) {
         List<CounterExample.Step> steps = new ArrayList<>();
         Map<Event, Integer> numbers = new HashMap<>();
-        Map<Cell, Integer> newestTold = new HashMap<>();
-        for (Step step : story) {
-            Cell cell = step.cell();
-            Event event = step.event();
-            if (step.verb().equals("end")) {
+        Map<Variable, Integer> newestTold = new HashMap<>();
+        for (Action action : story) {
+            if (UNTOLD.contains(action.step.operation)) {
                 continue;
             }
-            OptionalInt staleFrom = OptionalInt.empty();
-            if (cell != null && event != null) {
-                Event source = event.source();
-                if (source != null && source.position() < newestTold.getOrDefault(cell, 0)) {
-                    staleFrom = OptionalInt.of(numbers.getOrDefault(source, 0));
-                }
-                if (event.writes()) {
-                    numbers.put(event, steps.size() + 1);
-                    newestTold.merge(cell, event.position(), Math::max);
-                }
+            if (!action.isAccess()) {
+                steps.add(remark(action, steps.size() + 1));
+                continue;
             }
-            boolean readsAgain = cell != null
-                    && !step.write()
-                    && !racing.contains(step)
+            Event event = action.event();
+            Event source = event.source();
+            OptionalInt staleFrom = source != null
+                            && !action.isPlain()
+                            && source.position() < newestTold.getOrDefault(action.variable(), 0)
+                    ? OptionalInt.of(numbers.getOrDefault(source, 0))
+                    : OptionalInt.empty();
+            if (event.writes()) {
+                numbers.put(event, steps.size() + 1);
+                newestTold.merge(action.variable(), event.position(), Math::max);
+            }
+            boolean readsAgain = !event.writes()
+                    && !racing.contains(event)
                     && !steps.isEmpty()
-                    && convert(step, steps.size(), staleFrom).equals(steps.get(steps.size() - 1));
+                    && access(action, steps.size(), staleFrom).equals(steps.get(steps.size() - 1));
             if (!readsAgain) {
-                steps.add(convert(step, steps.size() + 1, staleFrom));
+                steps.add(access(action, steps.size() + 1, staleFrom));
             }
         }
         return steps;
     }
 
-    private CounterExample.Step convert(Step step, int number, OptionalInt staleFrom) {
-        Cell cell = step.cell();
-        Event source = step.event() == null ? null : step.event().source();
-        String verb = step.verb();
-        String location = cell == null ? "" : subject(step.strand(), verb, cell);
-        String read = "";
-        String written = "";
-        if (cell != null && (cell.isVariable() || cell.holdsCount() || verb.equals("read"))) {
-            boolean hasValue = !cell.name().equals("contents");
-            read = !hasValue || (step.write() && source == null)
-                    ? ""
-                    : labels.value(source == null ? step.value() : source.value());
-            written = hasValue && step.write() ? labels.value(step.value()) : "";
-        }
-        if (!step.write()
-                && (verb.contains("ompareAnd")
-                        || (verb.startsWith("try to") && !verb.endsWith("await") && !verb.endsWith("join")))) {
-            verb = "failed " + verb;
-        }
-        boolean showsMode = cell != null && (cell.isVariable() || step.mode() == Mode.PLAIN);
+    private CounterExample.Step remark(Action action, int number) {
+        Step step = action.step;
+        String verb = switch (step.operation) {
+            case SPAWN -> "start";
+            case READ_CLOCK -> "the clock jumps ahead";
+            case FENCE -> fenceName(step.mode);
+            default -> step.operation.verb;
+        };
+        String subject = execution.threads().stream()
+                .filter(thread -> thread.spawnedBy == action)
+                .map(thread -> name(thread.id))
+                .collect(Collectors.joining());
+        return new CounterExample.Step(
+                number, action.thread, verb, subject, "", "", "", trace.sourceOf(step), OptionalInt.empty(), false);
+    }
+
+    private CounterExample.Step access(Action action, int number, OptionalInt staleFrom) {
+        Operation operation = action.step.operation;
+        Variable variable = action.variable();
+        Cell cell = trace.cellOf(variable);
+        Event event = action.event();
+        String verb = (!event.writes() && TRIES.contains(operation) ? "failed " : "")
+                + operation.verb
+                + (action.way == Way.FLUKE ? " (spurious)" : "");
+        String location = subject(operation, action.way, cell);
+        boolean showsValues = variable.role != Variable.Role.HIDDEN_STATE
+                && (cell.isVariable() || cell.holdsCount() || operation.verb.equals("read"));
+        Event source = event.source();
         return new CounterExample.Step(
                 number,
-                step.strand().id(),
+                action.thread,
                 verb,
                 location,
-                showsMode ? step.mode().label() : "",
-                read,
-                written,
-                step.source(),
+                cell.isVariable() || action.isPlain() ? event.mode().label() : "",
+                showsValues && source != null ? value(variable, source.value()) : "",
+                showsValues && event.writes() ? value(variable, event.value()) : "",
+                trace.sourceOf(action.step),
                 staleFrom,
-                racing.contains(step));
+                racing.contains(event));
     }
 
     /** "lock Account#1" and "unpark Thread-1" say more than the names of the cells behind them. */
-    private String subject(Strand strand, String verb, Cell cell) {
-        if (cell.isVariable() || verb.equals("read") || verb.equals("write") || verb.equals("clear")) {
+    private String subject(Operation operation, Way way, Cell cell) {
+        if (cell.isVariable() || Set.of("read", "write", "clear").contains(operation.verb)) {
             return labels.of(cell);
         }
-        if (cell.holder() == strand.control() && verb.startsWith("park")) {
-            return "";
-        }
-        return labels.value(cell.holder());
+        return operation.verb.equals("park") || way == Way.INTERRUPT ? "" : labels.value(cell.holder());
     }
 
-    private String variable(Cell cell) {
-        CheckedField field = cell.field();
-        return field == null ? labels.of(cell) : field.shortName();
-    }
-
-    private String waitOf(Strand strand) {
-        Request request = strand.request();
-        String where = at(trace.position(strand));
-        if (request.kind() == Request.Kind.SPIN) {
-            String cells = request.iteration().cells().stream()
-                    .filter(cell -> cell.field() == null
-                            || !Objects.requireNonNull(cell.field()).isFinal())
-                    .map(cell -> labels.of(cell) + " = " + labels.value(cell.latestValue()))
+    private String waitOf(ThreadState thread) {
+        Step request = thread.next();
+        String where = at(trace.sourceOf(request));
+        if (thread.isSpinning()) {
+            String watched = thread.turn().accesses().stream()
+                    .map(Action::variable)
+                    .distinct()
+                    .filter(variable -> variable.role != Variable.Role.FINAL_FIELD)
+                    .map(this::withValue)
                     .collect(Collectors.joining(", "));
-            return name(strand) + " spins for ever" + (cells.isEmpty() ? "" : " on " + cells) + where;
+            return name(thread.id) + " spins for ever" + (watched.isEmpty() ? "" : " on " + watched) + where;
         }
-        Cell cell = request.cell();
-        String holder = labels.value(cell.holder());
-        Object blocker = strand.control().blocker();
-        String what = switch (request.verb()) {
-            case "park" ->
+        Variable variable = request.variable();
+        String holder = labels.value(trace.cellOf(variable).holder());
+        ThreadFacts facts = trace.thread(thread.id);
+        Object blocker = facts == null ? null : facts.blocker();
+        String what = switch (request.operation) {
+            case PARK ->
                 "is parked" + (blocker == null ? "" : " on " + labels.value(blocker)) + " and waits for an unpark";
-            case "wait" -> "waits to be notified on " + holder;
-            case "join" -> "waits for " + holder + " to end";
-            case "sleep" -> "sleeps for ever";
-            default ->
-                cell.latestValue() instanceof ThreadControl owner
-                        ? "waits to lock " + holder + ", which " + owner.name() + " holds"
-                        : "waits on " + labels.of(cell) + " = " + labels.value(cell.latestValue());
+            case WAIT -> "waits to be notified on " + holder;
+            case JOIN -> "waits for " + holder + " to end";
+            case SLEEP -> "sleeps for ever";
+            case LOCK -> "waits to lock " + holder + ", which " + value(variable, variable.latest()) + " holds";
+            default -> "waits on " + withValue(variable);
         };
-        return name(strand) + " " + what + where;
+        return name(thread.id) + " " + what + where;
     }
 
-    private static List<String> stackOf(Ending.Thrown thrown) {
+    private List<String> stackOf(Ending.Thrown thrown) {
         List<String> lines =
                 new ArrayList<>(thrown.description().lines().skip(1).toList());
-        Arrays.stream(thrown.exception().getStackTrace())
+        Arrays.stream(trace.thrown().getStackTrace())
                 .filter(frame -> Trace.LOADER_NAME.equals(frame.getClassLoaderName()))
                 .limit(MAX_FRAMES)
                 .forEach(frame -> lines.add(Names.original("at " + frame.getClassName() + "." + frame.getMethodName()
@@ -238,8 +261,31 @@ public final class Narrator {
         return lines;
     }
 
-    private static String name(Strand strand) {
-        return strand.control().name();
+    private boolean isVariable(Variable variable) {
+        return trace.cellOf(variable).isVariable();
+    }
+
+    private String withValue(Variable variable) {
+        return labels.of(trace.cellOf(variable)) + " = " + value(variable, variable.latest());
+    }
+
+    private String value(Variable variable, long bits) {
+        return labels.value(trace.valueOf(variable, bits));
+    }
+
+    private String name(int thread) {
+        ThreadFacts facts = trace.thread(thread);
+        return facts == null ? "main" : facts.nameForReport();
+    }
+
+    private static String fenceName(Mode mode) {
+        return switch (mode) {
+            case ACQUIRE -> "acquireFence";
+            case RELEASE -> "releaseFence";
+            case LOAD_LOAD -> "loadLoadFence";
+            case STORE_STORE -> "storeStoreFence";
+            default -> "fullFence";
+        };
     }
 
     private static String at(String source) {

@@ -1,7 +1,7 @@
 package io.latchwork.checker.report;
 
 import io.latchwork.checker.CounterExample;
-import io.latchwork.checker.schedule.Move;
+import io.latchwork.checker.search.Script;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -20,25 +20,41 @@ import java.util.zip.CRC32;
  * Lines that begin with {@code #} are for people.
  */
 public final class ReplayFile {
-    /** The keys of format 1. */
+    /** Format 1 has {@code SHARING_INITIALIZER} where format 2 has {@code FACT}, and no {@code CLOCK_JUMP}. */
     public enum Key {
         SCENARIO,
         ARGUMENT,
         CLASS_PATH,
         ALLOWED_RACE,
         FLUKES,
+        CLOCK_JUMP,
         SHARING_INITIALIZER,
+        FACT,
         CLASS,
         FAILURE,
         MOVE
     }
 
     private static final String MAGIC = "latchwork-counter-example ";
-    private static final String VERSION = "1";
+    private static final String VERSION = "2";
+    private static final String FIRST_VERSION = "1";
     private static final String CHECKSUM = "CHECKSUM ";
     private static final int MAX_BYTES = 16 << 20;
 
     private final Map<Key, List<String>> values = new LinkedHashMap<>();
+
+    private boolean isOfFirstFormat;
+    private String summary = "";
+
+    /** Whether its moves are those of the first release's search, whose steps were not the same as today's. */
+    public boolean isOfFirstFormat() {
+        return isOfFirstFormat;
+    }
+
+    /** The first line of its story, or nothing if the comments have been taken out. */
+    public String summary() {
+        return summary;
+    }
 
     public ReplayFile add(Key key, Iterable<?> items) {
         items.forEach(
@@ -46,10 +62,10 @@ public final class ReplayFile {
         return this;
     }
 
-    public ReplayFile addMoves(List<Move> moves) {
+    public ReplayFile addScript(Script script) {
         return add(
                 Key.MOVE,
-                moves.stream()
+                script.lines().stream()
                         .map(m -> m.thread() + " " + m.option() + " " + m.signature())
                         .toList());
     }
@@ -67,16 +83,17 @@ public final class ReplayFile {
     }
 
     /** Throws {@link IllegalArgumentException} if one is malformed. */
-    public List<Move> moves() {
-        List<Move> moves = new ArrayList<>();
+    public Script script() {
+        List<Script.Line> moves = new ArrayList<>();
         for (String line : all(Key.MOVE)) {
             if (!line.matches("\\d{1,3} \\d{1,9} -?\\d+")) {
                 throw new IllegalArgumentException("\"" + line + "\" is not a move");
             }
             String[] parts = line.split(" ", -1);
-            moves.add(new Move(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
+            moves.add(new Script.Line(
+                    Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
         }
-        return moves;
+        return new Script(moves);
     }
 
     /** Writes it under a name made of the scenario's and the checksum, so that no other failure overwrites it. */
@@ -94,20 +111,24 @@ public final class ReplayFile {
 
     /** Throws {@link IllegalArgumentException} with the reason if the file cannot be used. */
     public static ReplayFile read(Path file) {
-        List<String> lines = linesOf(file);
+        List<String> all = linesOf(file);
+        List<String> lines = all.stream().filter(line -> !line.startsWith("#")).toList();
         if (lines.isEmpty() || !lines.get(0).startsWith(MAGIC)) {
             throw new IllegalArgumentException("it is not a saved counter-example");
         }
         String version = lines.get(0).substring(MAGIC.length());
-        if (!version.equals(VERSION)) {
+        if (!version.equals(VERSION) && !version.equals(FIRST_VERSION)) {
             throw new IllegalArgumentException(
-                    "it has format " + version + ", and this checker reads format " + VERSION);
+                    "it has format " + version + ", and this checker reads formats up to " + VERSION);
         }
         int last = lines.size() - 1;
         if (!lines.get(last).equals(CHECKSUM + checksum(lines.subList(0, last)))) {
             throw new IllegalArgumentException("it is damaged: its checksum is missing or wrong");
         }
         ReplayFile saved = new ReplayFile();
+        saved.isOfFirstFormat = version.equals(FIRST_VERSION);
+        int story = all.indexOf(lines.get(last)) + 1;
+        saved.summary = story < all.size() ? all.get(story).substring(1).strip() : "";
         for (String line : lines.subList(1, last)) {
             String[] parts = (line + (line.contains(" ") ? "" : " ")).split(" ", 2);
             saved.add(Key.valueOf(parts[0]), List.of(URLDecoder.decode(parts[1], StandardCharsets.UTF_8)));
@@ -123,7 +144,7 @@ public final class ReplayFile {
             return decode(Files.readAllBytes(file))
                     .lines()
                     .map(String::strip)
-                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                    .filter(line -> !line.isEmpty())
                     .toList();
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException("there is no such file", e);

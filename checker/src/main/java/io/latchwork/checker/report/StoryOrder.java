@@ -1,14 +1,12 @@
 package io.latchwork.checker.report;
 
+import io.latchwork.checker.execution.Action;
+import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.memory.Event;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Strand;
-import io.latchwork.checker.schedule.Trace.Step;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts steps in the order that is easiest to believe. The search runs each thread as far as it can and lets later
@@ -19,33 +17,34 @@ final class StoryOrder {
     /** Sorting is cubic at worst, and nobody reads a longer story. */
     private static final int MAX_STEPS = 2_000;
 
-    private final List<Step> left;
+    private final Execution execution;
+    private final List<Action> left;
 
-    private StoryOrder(List<Step> steps) {
+    private StoryOrder(Execution execution, List<Action> steps) {
+        this.execution = execution;
         left = new ArrayList<>(steps);
     }
 
-    static List<Step> of(List<Step> steps) {
+    static List<Action> of(Execution execution, List<Action> steps) {
         if (steps.size() > MAX_STEPS) {
             return steps;
         }
-        StoryOrder order = new StoryOrder(steps);
-        List<Step> story = new ArrayList<>();
+        StoryOrder order = new StoryOrder(execution, steps);
+        List<Action> story = new ArrayList<>();
         while (!order.left.isEmpty()) {
-            Strand last = story.isEmpty() ? null : story.get(story.size() - 1).strand();
-            story.add(order.left.remove(order.next(last)));
+            story.add(order.left.remove(order.next(story.isEmpty() ? -1 : story.get(story.size() - 1).thread)));
         }
         return story;
     }
 
     /** The first step left can always be told, if only by making some read stale. */
-    private int next(@Nullable Strand last) {
+    private int next(int lastThread) {
         int earliest = -1;
-        Set<Strand> seen = new HashSet<>();
+        Set<Integer> seen = new HashSet<>();
         for (int index = 0; index < left.size(); index++) {
-            Step step = left.get(index);
-            if (seen.add(step.strand()) && isPossible(index) && !overtakes(step)) {
-                if (step.strand() == last) {
+            Action step = left.get(index);
+            if (seen.add(step.thread) && isPossible(index) && !overtakes(step)) {
+                if (step.thread == lastThread) {
                     return index;
                 }
                 earliest = earliest < 0 ? index : earliest;
@@ -55,18 +54,15 @@ final class StoryOrder {
     }
 
     private boolean isPossible(int index) {
-        Step step = left.get(index);
-        Event event = step.event();
-        for (Step earlier : left.subList(0, index)) {
-            Cell cell = earlier.cell();
-            boolean starts = cell != null
-                    && earlier.verb().equals("start")
-                    && cell.holder() == step.strand().control();
-            boolean isRead = event != null && event.source() != null && earlier.event() == event.source();
-            boolean conflicts = cell != null
-                    && cell == step.cell()
-                    && (event == null || earlier.event() == null)
-                    && (step.write() || earlier.write());
+        Action step = left.get(index);
+        for (Action earlier : left.subList(0, index)) {
+            boolean starts = earlier == execution.thread(step.thread).spawnedBy;
+            boolean isRead = step.isAccess()
+                    && earlier.isAccess()
+                    && earlier.event() == step.event().source();
+            boolean conflicts = isSameVariable(step, earlier)
+                    && (step.isPlain() || earlier.isPlain())
+                    && (step.writes() || earlier.writes());
             if (starts || isRead || conflicts) {
                 return false;
             }
@@ -74,19 +70,23 @@ final class StoryOrder {
         return true;
     }
 
-    /** Whether it is a write, and an earlier write there or a read of one is still to be told. */
-    private boolean overtakes(Step step) {
-        Event write = step.event();
-        if (write == null || !write.writes()) {
+    /** Whether it is an atomic write, and an earlier write there or a read of one is still to be told. */
+    private boolean overtakes(Action step) {
+        if (!step.writes() || step.isPlain()) {
             return false;
         }
-        for (Step other : left) {
-            Event event = other.event();
-            Event base = event == null || event.writes() ? event : event.source();
-            if (other.cell() == step.cell() && base != null && base.position() < write.position()) {
-                return true;
+        for (Action other : left) {
+            if (isSameVariable(step, other) && !other.isPlain()) {
+                Event base = other.writes() ? other.event() : other.event().source();
+                if (base != null && base.position() < step.event().position()) {
+                    return true;
+                }
             }
         }
         return false;
+    }
+
+    private static boolean isSameVariable(Action a, Action b) {
+        return a.isAccess() && b.isAccess() && a.variable() == b.variable();
     }
 }

@@ -6,7 +6,7 @@ import io.latchwork.checker.program.HandleSite;
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.program.Registry;
 import io.latchwork.checker.program.ValueType;
-import io.latchwork.checker.schedule.Trace;
+import io.latchwork.checker.runtime.Trace;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -34,7 +34,7 @@ final class ClassFiles {
     static final String REAL_PREFIX = "real$/";
 
     private static final String COPY_PREFIX = Program.COPY_PREFIX.replace('.', '/');
-    private static final List<String> RUNTIME = List.of("io/latchwork/checker/schedule/", "io/latchwork/checker/jdk/");
+    private static final List<String> RUNTIME = List.of("io/latchwork/checker/runtime/", "io/latchwork/checker/jdk/");
     private static final ClassLoader JDK = ClassLoader.getPlatformClassLoader();
     private static final Map<String, Optional<ClassNode>> JDK_HEADERS = new ConcurrentHashMap<>();
 

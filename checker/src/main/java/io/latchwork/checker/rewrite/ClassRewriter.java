@@ -1,7 +1,7 @@
 package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.program.Program;
-import io.latchwork.checker.schedule.Heap;
+import io.latchwork.checker.runtime.Heap;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;

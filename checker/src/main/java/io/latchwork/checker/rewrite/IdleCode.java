@@ -86,7 +86,12 @@ final class IdleCode {
         }
     }
 
-    private int nextInstruction(int index) {
+    /** Whether the instruction only computes on locals or passes the time. */
+    boolean isIdle(int index) {
+        return isIdle(flow.instructions.get(index), 0);
+    }
+
+    int nextInstruction(int index) {
         int next = index;
         while (flow.instructions.get(next).getOpcode() < 0) {
             next++;
@@ -109,6 +114,10 @@ final class IdleCode {
         }
         if (instruction instanceof MethodInsnNode call && opcode == Opcodes.INVOKESTATIC) {
             return IDLE_CALLS.contains(call.owner + "." + call.name) || (depth < MAX_CALL_DEPTH && isIdle(call, depth));
+        }
+        if (opcode == Opcodes.IDIV || opcode == Opcodes.LDIV || opcode == Opcodes.IREM || opcode == Opcodes.LREM) {
+            int divisor = instruction.getPrevious().getOpcode(); // anything but a constant could be zero, and throw
+            return divisor > Opcodes.ICONST_0 && divisor <= Opcodes.LDC && divisor != Opcodes.LCONST_0;
         }
         return opcode <= Opcodes.DLOAD
                 || (opcode >= Opcodes.ISTORE && opcode <= Opcodes.DSTORE)

@@ -10,10 +10,13 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class Liveness {
     private final ControlFlow flow;
     private final IdleCode idle;
+    private final BitSet ignoredLoads;
     private final BitSet[] liveBefore;
     private final BitSet assigned = new BitSet();
 
-    Liveness(ControlFlow flow, IdleCode idle) {
+    /** The loads with these indexes do not count as uses either. */
+    Liveness(ControlFlow flow, IdleCode idle, BitSet ignoredLoads) {
+        this.ignoredLoads = ignoredLoads;
         this.flow = flow;
         this.idle = idle;
         this.liveBefore = new BitSet[flow.size()];
@@ -48,7 +51,7 @@ final class Liveness {
             if (local.getOpcode() >= Opcodes.ISTORE) {
                 assigned.set(local.var);
                 live.clear(local.var);
-            } else if (matters(index)) {
+            } else if (!ignoredLoads.get(index) && matters(index)) {
                 live.set(local.var);
             }
         }
@@ -60,6 +63,14 @@ final class Liveness {
         for (int index = indexes.nextSetBit(0); index >= 0; index = indexes.nextSetBit(index + 1)) {
             live.or(liveBefore[index]);
         }
+    }
+
+    /** Whether the load is in a stretch that changes nothing that matters, but for the local in this slot. */
+    boolean isInIdleStretch(int load, int slot) {
+        return idle.stretches().stream()
+                .filter(stretch -> stretch.from() <= load && load < stretch.to())
+                .anyMatch(stretch -> stretch.assigned().stream()
+                        .noneMatch(local -> local != slot && liveBefore[stretch.exit()].get(local)));
     }
 
     private boolean matters(int load) {

@@ -1,16 +1,19 @@
 package io.latchwork.checker.rewrite;
 
-import io.latchwork.checker.schedule.Hooks;
+import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.step.Bits;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.BasicValue;
@@ -43,35 +46,39 @@ final class LoopHeads {
         }
         ControlFlow flow = new ControlFlow(type.name, method);
         IdleCode idle = new IdleCode(loader, flow);
-        Liveness liveness = new Liveness(flow, idle);
+        Liveness liveness = new Liveness(flow, idle, new BitSet());
+        SpinCounters spins = new SpinCounters(type.name, method, flow, idle, liveness);
         Code entry = new Code();
-        Map<AbstractInsnNode, Code> hooks = new LinkedHashMap<>();
+        List<Runnable> insertions = new ArrayList<>(); // made last, since they change the indexes
         heads.stream().filter(flow::isReachable).forEach(head -> {
-            Frame<BasicValue> frame = flow.frame(head);
-            boolean comparable = frame.getStackSize() == 0 && !idle.loopsAt(head);
             AbstractInsnNode label = instructions.get(head);
-            hooks.put(
-                    label.getNext() instanceof LineNumberNode line ? line : label,
-                    comparable ? compareTurns(flow, head, liveness.changingAndLiveAt(head), entry) : countTurns());
+            AbstractInsnNode place = label.getNext() instanceof LineNumberNode line ? line : label;
+            if (flow.frame(head).getStackSize() != 0 || idle.loopsAt(head)) {
+                insertions.add(() -> instructions.insert(place, countTurns().list));
+                return;
+            }
+            int mark = method.maxLocals++;
+            entry.op(Opcodes.ACONST_NULL).store(Code.OBJECT, mark);
+            SpinCounters.Spin spin = spins.of(head);
+            Code code = compareTurns(flow, head, liveness.changingAndLiveAt(head), spin.counters(), mark);
+            insertions.add(() -> instructions.insert(place, code.list));
+            spin.gates().forEach(gate -> insertions.add(() -> watch(gate, mark)));
         });
-        hooks.forEach((place, code) -> instructions.insert(place, code.list));
+        insertions.forEach(Runnable::run);
         instructions.insert(entry.list);
     }
 
-    private Code compareTurns(ControlFlow flow, int head, BitSet locals, Code entry) {
+    private Code compareTurns(ControlFlow flow, int head, BitSet locals, BitSet counters, int mark) {
         Frame<BasicValue> frame = flow.frame(head);
-        int mark = method.maxLocals++;
-        entry.op(Opcodes.ACONST_NULL).store(Code.OBJECT, mark);
-        int[] slots = locals.stream()
+        int[] slots = IntStream.concat(locals.stream().filter(slot -> !counters.get(slot)), counters.stream())
                 .filter(slot -> frame.getLocal(slot).getType() != null)
                 .toArray();
-        List<Type> types = new ArrayList<>();
-        for (int slot : slots) {
-            types.add(frame.getLocal(slot).getType());
-        }
-        Code code = new Code().load(Code.OBJECT, mark).array(types.toArray(Type[]::new), slots);
+        Type[] types = Arrays.stream(slots)
+                .mapToObj(slot -> frame.getLocal(slot).getType())
+                .toArray(Type[]::new);
+        Code code = new Code().load(Code.OBJECT, mark).array(types, slots);
         for (int i = 0; i < slots.length; i++) {
-            Counters.Range range = types.get(i).equals(Type.INT_TYPE) ? Counters.range(flow, head, slots[i]) : null;
+            Counters.Range range = types[i].equals(Type.INT_TYPE) ? Counters.range(flow, head, slots[i]) : null;
             if (range != null) {
                 code.constant(i)
                         .constant(range.floor())
@@ -79,7 +86,24 @@ final class LoopHeads {
                         .call(Hooks.class, "capCounter");
             }
         }
-        return code.call(Hooks.class, "loopHead").store(Code.OBJECT, mark);
+        return code.constant((int) Arrays.stream(slots).filter(counters::get).count())
+                .constant(Bits.hash(type.name + "." + method.name + method.desc + head))
+                .call(Hooks.class, "loopHead")
+                .store(Code.OBJECT, mark);
+    }
+
+    /** Reports which way the jump goes. The jump itself now leads to a report, which goes on to its old target. */
+    private void watch(SpinCounters.Gate gate, int mark) {
+        JumpInsnNode jump = gate.jump();
+        LabelNode taken = new LabelNode();
+        LabelNode goOn = new LabelNode();
+        Code code = new Code();
+        code.load(Code.OBJECT, mark).constant(gate.codeIfNotTaken()).call(Hooks.class, "gate");
+        code.add(new JumpInsnNode(Opcodes.GOTO, goOn)).add(taken);
+        code.load(Code.OBJECT, mark).constant(gate.codeIfTaken()).call(Hooks.class, "gate");
+        code.add(new JumpInsnNode(Opcodes.GOTO, jump.label)).add(goOn);
+        jump.label = taken;
+        method.instructions.insert(jump, code.list);
     }
 
     private static Code countTurns() {

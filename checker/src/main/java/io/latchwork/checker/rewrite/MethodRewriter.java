@@ -14,7 +14,7 @@ import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.schedule.Hooks;
+import io.latchwork.checker.runtime.Hooks;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -1,11 +1,9 @@
 package io.latchwork.checker.search;
 
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Options;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Standstill;
+import io.latchwork.checker.execution.ThreadState;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +16,16 @@ import org.jspecify.annotations.Nullable;
  * bound. The reductions that do hold: a request whose timing nobody can notice is met at once (see
  * {@link Contention}), and a move is skipped if it builds a graph that an earlier schedule built as cheaply.
  */
-final class BoundedSearch extends Search<BoundedSearch.Fork> {
-    /** A move, the preemptions that are left after it, and the graph that it builds. */
-    private record Branch(Move move, int preemptionsLeft, Fingerprint graph) {}
+final class BoundedSearch implements Search {
+    /**
+     * A move, and the state of the search after it.
+     *
+     * @param running the thread that has made the last noticeable move
+     */
+    private record Branch(int thread, int option, int signature, int preemptionsLeft, int running, Fingerprint graph) {}
 
     /** All the moves at one point. */
-    final class Fork implements Search.Decision {
+    private final class Fork {
         private final List<Branch> branches = new ArrayList<>();
         private final boolean noticeable;
         private int taken = -1;
@@ -32,12 +34,10 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
             this.noticeable = noticeable;
         }
 
-        @Override
-        public boolean advance() {
+        boolean advance() {
             while (++taken < branches.size()) {
                 Branch branch = branches.get(taken);
-                if (!noticeable
-                        || visited.add(branch.graph.withRunning(branch.move.thread()), branch.preemptionsLeft)) {
+                if (!noticeable || visited.add(branch.graph.withRunning(branch.thread), branch.preemptionsLeft)) {
                     return true;
                 }
             }
@@ -45,117 +45,170 @@ final class BoundedSearch extends Search<BoundedSearch.Fork> {
         }
     }
 
-    private final int bound;
+    private final Execution execution;
+    private final long cacheLimit;
+    private final Branch beginning;
     private final Contention contention;
-    private final VisitedGraphs visited = new VisitedGraphs();
-    private Fingerprint graph = Fingerprint.EMPTY;
-    private int preemptionsLeft;
+    private final Runnable onRestart;
+    private final List<Fork> path = new ArrayList<>();
+    private VisitedGraphs visited = new VisitedGraphs();
+    private boolean begun;
+    private long work;
 
-    /** The thread that made the last noticeable move. */
-    private int running;
-
-    BoundedSearch(int bound, Contention contention) {
-        this.bound = bound;
+    /** Calls {@code onRestart} whenever what it has returned so far is going to come again. */
+    BoundedSearch(Problem problem, Execution execution, int bound, Contention contention, Runnable onRestart) {
+        this.execution = execution;
+        this.cacheLimit = problem.cacheLimit();
+        this.beginning = new Branch(0, 0, 0, bound, -1, Fingerprint.EMPTY);
         this.contention = contention;
-        reset();
+        this.onRestart = onRestart;
+        execution.takeBackTo(0);
     }
 
     @Override
-    public Search<?> restarted() {
-        return new BoundedSearch(bound, contention);
+    public long work() {
+        return work;
     }
 
     @Override
-    void reset() {
-        graph = Fingerprint.EMPTY;
-        preemptionsLeft = bound;
-        running = -1;
-    }
-
-    @Override
-    public @Nullable Move next(Execution execution) {
-        if (depth == path.size() && !extendPath(execution)) {
-            return null;
+    public @Nullable Ending next() {
+        if (begun) {
+            while (!path.isEmpty() && !path.get(path.size() - 1).advance()) {
+                path.remove(path.size() - 1);
+            }
+            if (path.isEmpty()) {
+                return null;
+            }
+            execution.takeBackTo(path.size() - 1);
+            Ending departure = execution.cacheWeight() > cacheLimit ? rebuild() : null;
+            if (departure != null) {
+                return departure;
+            }
+            execution.move(present().thread, present().option);
         }
-        Fork fork = path.get(depth++);
-        Branch branch = fork.branches.get(fork.taken);
-        graph = branch.graph;
-        preemptionsLeft = branch.preemptionsLeft;
-        running = fork.noticeable ? branch.move.thread() : running;
-        return branch.move;
+        begun = true;
+        Ending ending = null;
+        while (ending == null) {
+            ending = execution.stop() != null ? execution.stop() : decide();
+        }
+        return ending;
     }
 
-    private boolean extendPath(Execution execution) {
-        List<Strand> live = new ArrayList<>();
-        Strand last = lastToMove(execution);
-        for (Strand strand : execution.strands()) {
-            if (!strand.hasEnded()) {
-                live.add(strand == last ? 0 : live.size(), strand);
-                if (contention.learnFrom(strand)) {
-                    throw execution.end(new Ending.Restart());
+    /** A guess at the share of the search that is left. */
+    double weightLeft() {
+        double share = 1;
+        double left = 0;
+        for (Fork fork : path) {
+            share /= fork.branches.size();
+            left += share * (fork.branches.size() - fork.taken - 1);
+        }
+        return left;
+    }
+
+    private Branch present() {
+        Fork last = path.isEmpty() ? null : path.get(path.size() - 1);
+        return last == null ? beginning : last.branches.get(last.taken);
+    }
+
+    /** Makes all moves but the last again, with an empty cache. */
+    private @Nullable Ending rebuild() {
+        execution.forgetEverything();
+        for (Fork fork : path) {
+            Branch branch = fork.branches.get(fork.taken);
+            Ending departure = Script.departureFrom(execution, branch.thread, branch.option, branch.signature);
+            if (departure != null || execution.moves().size() == path.size() - 1) {
+                return departure;
+            }
+            execution.move(branch.thread, branch.option);
+        }
+        return null;
+    }
+
+    /** Makes the next move, or returns how the execution ends if there is none to make. */
+    private @Nullable Ending decide() {
+        Ending livelock = Standstill.spinningTogether(execution);
+        if (livelock != null) {
+            return livelock;
+        }
+        List<ThreadState> live = new ArrayList<>();
+        ThreadState last = execution.lastToMove();
+        for (ThreadState thread : execution.threads()) {
+            if (!thread.hasEnded()) {
+                live.add(thread == last ? 0 : live.size(), thread);
+                if (contention.learnFrom(thread)) {
+                    restart();
+                    return null;
                 }
             }
         }
-        if (last != null && isSpinning(last) && last.request().iteration().wasStale()) {
-            if (last.request().iteration().leavesNoTrace()) {
-                throw execution.end(new Ending.Redundant());
+        work += live.size();
+        Fingerprint graph = present().graph;
+        if (last != null && last.isSpinning() && last.turn().wasStale()) {
+            if (last.turn().leavesNoTrace()) {
+                return Ending.REDUNDANT;
             }
             graph = graph.abandon(last);
         }
-        Fork fork = unnoticeableFork(live);
-        if (fork == null) {
-            if (execution.isStuck()) {
-                return false; // only flukes and stale values are left, and they rescue nobody
-            }
-            fork = openFork(live);
+        Fork fork = unnoticeableFork(live, graph);
+        if (fork == null && !Standstill.onlyLuckIsLeft(execution)) {
+            fork = openFork(live, graph);
         }
-        if (!fork.branches.isEmpty() && !fork.advance()) {
-            throw execution.end(new Ending.Redundant());
+        if (fork == null || fork.branches.isEmpty()) {
+            return Standstill.conclude(execution);
         }
-        return !fork.branches.isEmpty() && path.add(fork);
+        if (!fork.advance()) {
+            return Ending.REDUNDANT;
+        }
+        path.add(fork);
+        execution.move(present().thread, present().option);
+        return null;
     }
 
-    private @Nullable Fork unnoticeableFork(List<Strand> live) {
-        for (Strand strand : live) {
-            if (!contention.isNoticeable(strand.request()) && canGoOn(strand)) {
+    private void restart() {
+        path.clear();
+        visited = new VisitedGraphs();
+        execution.takeBackTo(0);
+        onRestart.run();
+    }
+
+    private @Nullable Fork unnoticeableFork(List<ThreadState> live, Fingerprint graph) {
+        for (ThreadState thread : live) {
+            if (!contention.isNoticeable(thread.next()) && canGoOn(thread)) {
                 Fork fork = new Fork(false);
-                addBranches(fork, strand, preemptionsLeft);
+                addBranches(fork, thread, present().preemptionsLeft, graph);
                 return fork;
             }
         }
         return null;
     }
 
-    private Fork openFork(List<Strand> live) {
+    private Fork openFork(List<ThreadState> live, Fingerprint graph) {
         Fork fork = new Fork(true);
-        Strand current = live.stream()
-                .filter(strand -> strand.id() == running)
-                .findFirst()
-                .orElse(null);
-        int leftAfterSwitch = preemptionsLeft;
-        if (current != null && !isSpinning(current)) {
-            addBranches(fork, current, preemptionsLeft);
+        ThreadState current = present().running < 0 ? null : execution.thread(present().running);
+        int leftAfterSwitch = present().preemptionsLeft;
+        if (current != null && !current.hasEnded() && !current.isSpinning()) {
+            addBranches(fork, current, leftAfterSwitch, graph);
             leftAfterSwitch -= canGoOn(current) ? 1 : 0;
         }
-        for (Strand strand : live) {
-            if (strand != current && !isSpinning(strand) && leftAfterSwitch >= 0) {
-                addBranches(fork, strand, leftAfterSwitch);
+        for (ThreadState thread : live) {
+            if (thread != current && !thread.isSpinning() && leftAfterSwitch >= 0) {
+                addBranches(fork, thread, leftAfterSwitch, graph);
             }
         }
         return fork;
     }
 
-    private void addBranches(Fork fork, Strand strand, int left) {
-        for (int option : Options.inScheduleOrder(strand)) {
-            Move move = Move.of(strand, option);
-            fork.branches.add(new Branch(move, left, graph.after(strand, move)));
+    private void addBranches(Fork fork, ThreadState thread, int left, Fingerprint graph) {
+        int running = fork.noticeable ? thread.id : present().running;
+        int signature = thread.next().signature();
+        for (int option : execution.options().inScheduleOrder(thread)) {
+            fork.branches.add(new Branch(thread.id, option, signature, left, running, graph.after(thread, option)));
         }
     }
 
-    private static boolean canGoOn(Strand strand) {
-        Request request = strand.request();
-        return isSpinning(strand)
-                ? request.iteration().hasNews() || !request.iteration().isErasable()
-                : !request.isBlocked();
+    private static boolean canGoOn(ThreadState thread) {
+        return thread.isSpinning()
+                ? thread.turn().hasNews() || !thread.turn().isErasable()
+                : !thread.next().isBlocked();
     }
 }

@@ -1,16 +1,16 @@
 package io.latchwork.checker.search;
 
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Options;
+import io.latchwork.checker.execution.Standstill;
+import io.latchwork.checker.execution.ThreadState;
 import io.latchwork.checker.memory.Event;
-import io.latchwork.checker.schedule.Cell;
-import io.latchwork.checker.schedule.Ending;
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.schedule.Iteration;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Options;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Strand;
-import java.util.Arrays;
+import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.step.Rule;
+import io.latchwork.checker.step.Step;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,179 +26,246 @@ import org.jspecify.annotations.Nullable;
  * location. What leads up to that write does not involve the read, so it can also follow the read's seeing the newest
  * write there is, which is always consistent. Some execution below this decision therefore reaches the request that
  * makes the write, and finds the race.
+ *
+ * <p>One instance walks one {@link Subtree} depth first. What it finds to do above that subtree it gives away.
  */
-final class ExhaustiveSearch extends Search<ExhaustiveSearch.Turn> {
-    /** One thread's options at one point, and after them the option of putting it off. */
-    static final class Turn implements Search.Decision {
-        private final Move first;
-        private final int[] options;
-        private final boolean[] straightforward;
-        private int taken;
-        private boolean worthPuttingOff;
-
-        // As in the present execution.
-        private @Nullable Request request;
-        private @Nullable Event event;
-
-        Turn(Strand strand, int[] options) {
-            this.first = Move.of(strand, options[0]);
-            this.options = options;
-            this.straightforward = new boolean[options.length];
-            this.worthPuttingOff = true;
-            for (int i = 0; i < options.length; i++) {
-                straightforward[i] = Options.isStraightforward(strand.request(), options[i]);
-                worthPuttingOff &= !straightforward[i];
-            }
-        }
-
-        @Override
-        public boolean advance() {
-            return ++taken < options.length + (worthPuttingOff ? 1 : 0);
-        }
-    }
-
+final class ExhaustiveSearch implements Search {
     private static final int MAX_SEEN_TURNS = 3;
 
-    /** For each thread, the stamp up to which it has had its chance to read. */
-    private final int[] offered = new int[Execution.MAX_THREADS];
+    private final Execution execution;
+    private final Symmetry symmetry;
+    private final long cacheLimit;
+    private final Consumer<Subtree> giveAway;
+    private final Path path;
 
-    ExhaustiveSearch() {
-        reset();
+    /** The decisions above this depth are not this search's to change. */
+    private int floor;
+
+    private double weight;
+    private long work;
+    private boolean begun;
+
+    ExhaustiveSearch(Problem problem, Execution execution, Subtree subtree, Consumer<Subtree> giveAway) {
+        this.execution = execution;
+        this.symmetry = new Symmetry(problem.alike());
+        this.cacheLimit = problem.cacheLimit();
+        this.giveAway = giveAway;
+        this.path = new Path(execution, subtree);
+        this.floor = subtree.choices.length;
+        this.weight = subtree.weight;
     }
 
     @Override
-    public Search<?> restarted() {
-        return new ExhaustiveSearch();
+    public long work() {
+        return work;
     }
 
     @Override
-    void reset() {
-        Arrays.fill(offered, Options.ALL_WRITES);
-    }
-
-    @Override
-    public @Nullable Move next(Execution execution) {
-        Strand last = lastToMove(execution);
-        if (last != null && !isRetracing()) {
-            findRacesWithEarlierReads(last);
-            if (depth > 0 && isSpinning(last) && isNeedless(last.request().iteration())) {
-                throw execution.end(new Ending.Redundant());
+    public @Nullable Ending next() {
+        boolean moved = false;
+        while (!moved) {
+            if (begun && !backtrack()) {
+                return null;
+            }
+            if (!begun || execution.cacheWeight() > cacheLimit) {
+                Ending departure = path.rebuild(execution.cacheWeight() > cacheLimit);
+                if (departure != null) {
+                    return departure;
+                }
+            }
+            begun = true;
+            moved = path.depth() == 0 || takeLastDecision();
+        }
+        while (true) {
+            Ending ending = endingSoFar();
+            if (ending == null) {
+                ending = decide();
+            }
+            if (ending != null) {
+                return ending;
             }
         }
-        while (depth < path.size() || extendPath(execution, last)) {
-            Turn turn = path.get(depth++);
-            int thread = turn.first.thread();
-            turn.event = null;
-            if (turn.taken < turn.options.length) {
-                offered[thread] = Options.ALL_WRITES;
-                return turn.taken == 0
-                        ? turn.first
-                        : new Move(thread, turn.options[turn.taken], turn.first.signature());
+    }
+
+    /** Gives away the untried alternatives that are nearest the root, which are likely to be the largest. */
+    void split() {
+        for (int depth = floor; depth < path.depth(); depth++) {
+            Path.Frame frame = path.frame(depth);
+            int alternatives = frame.decision.alternatives();
+            if (frame.choice + 1 < alternatives) {
+                // Read before anybody else can see the decision. From here on, whoever marks it gives that away too.
+                weight /= alternatives - frame.choice;
+                floor = depth + 1;
+                for (int choice = frame.choice + 1; choice < alternatives; choice++) {
+                    giveAway.accept(path.subtree(depth, choice, weight));
+                }
+                return;
             }
-            offered[thread] = execution.eventCount();
-        }
-        return null;
-    }
-
-    @Override
-    public void added(Strand strand, Event event) {
-        if (event.source() != null) {
-            Turn turn = path.get(depth - 1);
-            turn.request = strand.request();
-            turn.event = event;
         }
     }
 
-    /**
-     * A turn of a loop that was fruitless through a fluke or a stale value cannot go on for ever, and the other
-     * options of its last read show all that the other threads can do meanwhile.
-     */
-    private boolean isNeedless(Iteration fruitless) {
-        Turn turn = path.get(depth - 1);
-        return turn.event != null && !turn.straightforward[turn.taken] && fruitless.isSettledBy(turn.event);
+    /** A guess at the share of the whole search that is left here. */
+    double weightLeft() {
+        double share = weight;
+        double left = 0;
+        for (int depth = floor; depth < path.depth(); depth++) {
+            Path.Frame frame = path.frame(depth);
+            share /= frame.decision.alternatives();
+            left += share * (frame.decision.alternatives() - frame.choice - 1);
+        }
+        return left;
     }
 
-    /** Stays with the running thread if it can, since hand-offs are dear. The main thread comes late, and spinners last. */
-    private boolean extendPath(Execution execution, @Nullable Strand last) {
-        List<Strand> strands = execution.strands();
-        if (last != null && !isSpinning(last) && tryTurn(last, strands)) {
-            return true;
-        }
-        for (int i = 1; i <= strands.size(); i++) {
-            Strand strand = strands.get(i % strands.size());
-            if (strand != last && !strand.hasEnded() && !isSpinning(strand) && tryTurn(strand, strands)) {
+    /** Moves on to the next alternative of the deepest decision that has one, without taking it yet. */
+    private boolean backtrack() {
+        while (path.depth() > floor) {
+            Path.Frame frame = path.last();
+            path.takeBackLast();
+            if (++frame.choice < frame.decision.alternatives()) {
                 return true;
             }
-        }
-        for (Strand strand : strands) {
-            if (!strand.hasEnded()
-                    && isSpinning(strand)
-                    && !strand.request().iteration().isErasable()) {
-                if (strands.stream()
-                                .filter(each -> each.fruitlessTurnsSeenByOthers() >= MAX_SEEN_TURNS)
-                                .count()
-                        > 1) {
-                    throw execution.end(new Ending.Unbounded());
-                }
-                return tryTurn(strand, strands);
-            }
+            path.pop();
         }
         return false;
     }
 
-    private boolean tryTurn(Strand strand, List<Strand> strands) {
-        Request request = strand.request();
+    /** Returns false if the chosen option is one that would only make its thread idle. */
+    private boolean takeLastDecision() {
+        work++;
+        Path.Frame frame = path.last();
+        if (path.takeLast()) {
+            return true;
+        }
+        Step request = execution.thread(frame.decision.thread).next();
+        if (Options.isStraightforward(request, frame.decision.options[frame.choice])) {
+            markWorthPuttingOff(frame);
+        }
+        return false;
+    }
 
-        int[] options = Options.of(strand, offered[strand.id()]);
+    private @Nullable Ending endingSoFar() {
+        if (execution.stop() != null) {
+            return execution.stop();
+        }
+        ThreadState last = execution.lastToMove();
+        if (last != null && last.next().isAccess()) {
+            findRacesWithEarlierReads(last);
+        }
+        boolean anySpins = false;
+        List<ThreadState> threads = execution.threads();
+        for (int id = 0; id < threads.size(); id++) {
+            ThreadState thread = threads.get(id);
+            // It will not spin on these values for ever, and where it reads newer ones the others can do all the same.
+            if (thread.isSpinning()
+                    && thread.turn().isOutOfDate()
+                    && thread.turn().leavesNoTrace()) {
+                return Ending.REDUNDANT;
+            }
+            anySpins |= thread.isSpinning();
+        }
+        return anySpins ? Standstill.spinningTogether(execution) : null;
+    }
+
+    /** Makes the next decision, or returns how the execution ends if there is none to make. */
+    private @Nullable Ending decide() {
+        // Staying with the running thread saves hand-overs when the Java has to be run. The main thread comes late.
+        ThreadState last = execution.lastToMove();
+        if (last != null && !last.isSpinning() && tryThread(last)) {
+            return null;
+        }
+        List<ThreadState> threads = execution.threads();
+        for (int i = 1; i <= threads.size(); i++) {
+            ThreadState thread = threads.get(i == threads.size() ? 0 : i);
+            if (thread != last && !thread.hasEnded() && !thread.isSpinning() && tryThread(thread)) {
+                return null;
+            }
+        }
+        for (ThreadState thread : threads) {
+            if (thread.isSpinning() && !thread.turn().isErasable()) {
+                long restless = threads.stream()
+                        .filter(each -> each.fruitlessTurnsSeenByOthers() >= MAX_SEEN_TURNS)
+                        .count();
+                if (restless > 1) {
+                    return new Ending.Unbounded();
+                }
+                tryThread(thread);
+                return null;
+            }
+        }
+        return Standstill.conclude(execution);
+    }
+
+    private boolean tryThread(ThreadState thread) {
+        int closed = Math.max(path.offered(thread.id), symmetry.closedUpTo(execution, thread));
+        int[] options = execution.options().of(thread, closed);
         if (options.length == 0) {
             return false;
         }
-        Turn turn = new Turn(strand, options);
-        for (Strand other : strands) {
-            if (other != strand
-                    && isAboutToAccess(other)
-                    && request.reads(other.request().cell())) {
-                turn.worthPuttingOff |=
-                        mayBeFirstToWriteAfter(other, strand.execution().eventCount());
+        Step request = thread.next();
+        path.push(new Decision(thread.id, request.signature(), options, isWorthPuttingOff(thread, options)));
+        while (!takeLastDecision()) {
+            if (++path.last().choice == path.last().decision.alternatives()) {
+                throw new IllegalStateException("a decision has no alternative that can be taken");
             }
         }
-        path.add(turn);
         return true;
     }
 
-    private void findRacesWithEarlierReads(Strand writer) {
-        if (!isAboutToAccess(writer)) {
+    private boolean isWorthPuttingOff(ThreadState reader, int[] options) {
+        Step request = reader.next();
+        if (!request.isAccess() || request.isStore()) {
+            return false;
+        }
+        boolean canTakeNewest = false;
+        for (int option : options) {
+            canTakeNewest |= Options.isStraightforward(request, option);
+        }
+        List<ThreadState> threads = execution.threads();
+        for (int id = 0; canTakeNewest && id < threads.size(); id++) {
+            ThreadState other = threads.get(id);
+            if (other != reader
+                    && other.next().isAccess()
+                    && request.reads(other.next().variable())
+                    && mayBeFirstToWriteAfter(other, execution.eventCount())) {
+                return true;
+            }
+        }
+        return !canTakeNewest;
+    }
+
+    private void findRacesWithEarlierReads(ThreadState writer) {
+        if (writer.next().operation.rule == Rule.READ) {
             return;
         }
-        Cell cell = writer.request().cell();
-        for (int i = depth - 1; i >= 0; i--) {
-            Turn turn = path.get(i);
-            Event read = turn.event;
-            if (read != null && !turn.worthPuttingOff && turn.request != null && turn.request.reads(cell)) {
-                turn.worthPuttingOff =
-                        !writer.history().dependsOn(read) && mayBeFirstToWriteAfter(writer, read.stamp() - 1);
+        for (Path.Read read = path.lastReadOf(writer.next().variable()); read != null; read = read.previous()) {
+            if (!read.frame().decision.isWorthPuttingOff()
+                    && !writer.history.dependsOn(read.event())
+                    && mayBeFirstToWriteAfter(writer, read.event().stamp() - 1)) {
+                markWorthPuttingOff(read.frame());
             }
         }
     }
 
-    private static boolean isAboutToAccess(Strand strand) {
-        return !strand.hasEnded()
-                && (strand.request().kind() == Request.Kind.ACCESS
-                        || strand.request().kind() == Request.Kind.STORE);
+    private void markWorthPuttingOff(Path.Frame frame) {
+        if (frame.decision.markWorthPuttingOff() && frame.depth < floor) {
+            giveAway.accept(path.subtree(frame.depth, frame.decision.putOff(), weight));
+        }
     }
 
     /** An update that is to be the first write after the stamp needs a write from before it that is still free. */
-    private boolean mayBeFirstToWriteAfter(Strand writer, int stamp) {
-        Request request = writer.request();
-        if (request.kind() == Request.Kind.STORE) {
-            return true;
+    private boolean mayBeFirstToWriteAfter(ThreadState writer, int stamp) {
+        Step request = writer.next();
+        if (request.isStore() || request.operation.rule == Rule.READ) {
+            return request.isStore();
         }
-        List<Event> writes = request.cell().writes();
-        int oldest = request.cell().oldestVisible(writer.history());
-        for (Event base : writes.subList(oldest, writes.size())) {
+        Location location = request.variable().location;
+        for (int position = location.oldestVisible(writer.history, false);
+                position < location.writeCount();
+                position++) {
+            Event base = location.write(position);
             Event taker = base.updatedBy();
             if (base.stamp() <= stamp
-                    && base.stamp() > offered[writer.id()]
+                    && base.stamp() > path.offered(writer.id)
                     && (taker == null || taker.stamp() > stamp)
                     && request.writesOn(base.value())) {
                 return true;

@@ -1,43 +1,45 @@
 package io.latchwork.checker.search;
 
-import static io.latchwork.checker.schedule.Values.mix;
+import static io.latchwork.checker.step.Bits.mix;
 
+import io.latchwork.checker.execution.Options;
+import io.latchwork.checker.execution.ThreadState;
 import io.latchwork.checker.memory.Event;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Options;
-import io.latchwork.checker.schedule.Request;
-import io.latchwork.checker.schedule.Strand;
+import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.step.Step;
 
 /** A hash of an execution graph that does not depend on the order in which it was built: a sum over its edges. */
 record Fingerprint(long sum) {
     static final Fingerprint EMPTY = new Fingerprint(0);
 
-    /** The graph once the thread has made the move. */
-    Fingerprint after(Strand strand, Move move) {
-        Request request = strand.request();
-        long event = name(strand.id(), strand.history().nextIndex());
-        long step = mix(mix(strand.lineage(), strand.id()), mix(strand.movesMade(), move.signature()));
-        if (request.kind() == Request.Kind.ACCESS) {
-            Event source = Options.base(request, move.option());
-            return new Fingerprint(sum + mix(step, mix(name(source), Options.pathNumber(move.option()))));
+    /** The graph once the thread has taken the option. */
+    Fingerprint after(ThreadState thread, int option) {
+        Step request = thread.next();
+        long step = mix(mix(thread.lineage, thread.id), mix(thread.movesMade(), request.signature()));
+        if (!request.isAccess()) {
+            return new Fingerprint(sum + mix(step, option));
         }
-        if (request.kind() != Request.Kind.STORE) {
-            return new Fingerprint(sum + mix(step, move.option()));
+        if (!request.isStore()) {
+            long source = name(Options.base(request, option));
+            return new Fingerprint(
+                    sum + mix(step, mix(source, Options.way(option).name().hashCode())));
         }
         // Each pair of stores counts once, whichever was made first. Updates are placed by what they read.
+        long event = mix(thread.id, thread.history.nextIndex());
         long order = 0;
-        int base = Options.base(request, move.option()).position();
-        for (Event other : request.cell().writes()) {
+        Location location = request.variable().location;
+        for (int position = 0; position < location.writeCount(); position++) {
+            Event other = location.write(position);
             if (other.source() == null) {
-                order += other.position() <= base ? mix(name(other), event) : mix(event, name(other));
+                order += position <= Options.position(option) ? mix(name(other), event) : mix(event, name(other));
             }
         }
         return new Fingerprint(sum + mix(step, 0) + order);
     }
 
     /** The same graph, with a thread that will never move again. */
-    Fingerprint abandon(Strand strand) {
-        return new Fingerprint(sum + mix(strand.lineage(), -1));
+    Fingerprint abandon(ThreadState thread) {
+        return new Fingerprint(sum + mix(thread.lineage, -1));
     }
 
     long withRunning(int thread) {
@@ -45,10 +47,6 @@ record Fingerprint(long sum) {
     }
 
     private static long name(Event write) {
-        return name(write.thread(), write.index());
-    }
-
-    private static long name(int thread, int index) {
-        return mix(thread, index);
+        return mix(write.thread(), write.index());
     }
 }

@@ -1,37 +1,61 @@
 package io.latchwork.checker.search;
 
-import io.latchwork.checker.schedule.Execution;
-import io.latchwork.checker.schedule.Move;
-import io.latchwork.checker.schedule.Options;
-import io.latchwork.checker.schedule.Scheduler;
-import io.latchwork.checker.schedule.Strand;
-import java.util.Arrays;
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Options;
+import io.latchwork.checker.execution.Standstill;
+import io.latchwork.checker.execution.ThreadState;
+import io.latchwork.checker.step.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a recorded schedule, and takes nothing on trust: the code or the file may have changed. */
-public final class Script implements Scheduler {
-    private final List<Move> moves;
+/** A recorded schedule. Following one takes nothing on trust, since the code or the file may have changed. */
+public record Script(List<Line> lines) {
+    /** The thread takes this one of its {@link Options}, if its request has this {@link Step#signature}. */
+    public record Line(int thread, int option, int signature) {}
 
-    public Script(List<Move> moves) {
-        this.moves = List.copyOf(moves);
+    public Script {
+        lines = List.copyOf(lines);
     }
 
-    @Override
-    public @Nullable Move next(Execution execution) {
-        int step = execution.moves().size();
-        if (step == moves.size()) {
-            return null;
+    static Script of(Execution execution) {
+        return new Script(execution.moves().stream()
+                .map(move -> new Line(move.thread(), move.option(), move.step().signature()))
+                .toList());
+    }
+
+    /** Makes the moves in an execution that has made none, and returns how it ends. */
+    public Ending follow(Execution execution) {
+        for (Line line : lines) {
+            Ending departure = departureFrom(execution, line.thread, line.option, line.signature);
+            if (departure != null) {
+                return departure;
+            }
+            execution.move(line.thread, line.option);
         }
-        Move move = moves.get(step);
-        if (move.thread() < execution.strands().size()) {
-            Strand strand = execution.strands().get(move.thread());
-            if (!strand.hasEnded()
-                    && strand.request().signature() == move.signature()
-                    && Arrays.stream(Options.of(strand, Options.ALL_WRITES)).noneMatch(o -> o == move.option())) {
-                throw execution.diverged(strand.control().name() + " can no longer see the value that it saw");
+        Ending ending = execution.stop() != null ? execution.stop() : Standstill.spinningTogether(execution);
+        return ending != null ? ending : Standstill.conclude(execution);
+    }
+
+    /** Null if the thread can take the option now. */
+    static @Nullable Ending departureFrom(Execution execution, int id, int option, int signature) {
+        if (execution.stop() != null) {
+            return execution.stop();
+        }
+        String when = "after " + execution.moves().size() + " steps, ";
+        if (id >= execution.threads().size()) {
+            return new Ending.Diverged(when + "a thread was not started");
+        }
+        ThreadState thread = execution.thread(id);
+        if (thread.hasEnded() || thread.next().signature() != signature) {
+            return new Ending.Diverged(
+                    when + thread.startedAs() + " " + thread.next().describe());
+        }
+        for (int possible : execution.options().of(thread, Options.ALL_WRITES)) {
+            if (possible == option) {
+                return null;
             }
         }
-        return move;
+        return new Ending.Diverged(when + thread.startedAs() + " can no longer see the value that it saw");
     }
 }

@@ -1,0 +1,48 @@
+package io.latchwork.checker.runtime;
+
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.step.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes of cells. An atomic one is a request; a plain one happens at once. */
+public final class Accesses {
+    private Accesses() {}
+
+    /** A plain read leaves the value in the real variable too. */
+    public static @Nullable Object read(Strand strand, Cell cell, Mode mode) {
+        Mode effective = effective(cell, mode);
+        if (effective != Mode.PLAIN) {
+            return cell.decode(strand.perform(Operation.READ, cell, effective, 0, 0));
+        }
+        strand.readPlain(cell);
+        if (cell.realValueMayDiffer) {
+            cell.show(cell.latestValue());
+        }
+        return cell.latestValue();
+    }
+
+    /** Leaves it to the caller to write the real variable. */
+    static void record(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
+        Mode effective = effective(cell, mode);
+        if (effective == Mode.PLAIN) {
+            strand.writePlain(cell, value);
+        } else {
+            strand.perform(Operation.WRITE, cell, effective, 0, strand.bits(cell, value));
+        }
+    }
+
+    public static void write(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
+        record(strand, cell, mode, value);
+        cell.show(value);
+    }
+
+    static Mode modeOf(CheckedField field) {
+        return field.isVolatile() ? Mode.VOLATILE : Mode.PLAIN;
+    }
+
+    private static Mode effective(Cell cell, Mode mode) {
+        CheckedField field = cell.field();
+        return mode == Mode.PLAIN && field != null && field.isRaceAllowed() ? Mode.OPAQUE : mode;
+    }
+}

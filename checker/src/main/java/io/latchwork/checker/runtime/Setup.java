@@ -1,0 +1,45 @@
+package io.latchwork.checker.runtime;
+
+import io.latchwork.checker.program.HandleTable;
+import io.latchwork.checker.program.Program;
+import io.latchwork.checker.step.Fact;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What all the runs of one round of a search have in common. Several workers use it at once. */
+public final class Setup {
+    /** Makes an instance of the scenario, calls it and returns the outcome. */
+    @FunctionalInterface
+    public interface Scenario {
+        String call() throws Throwable;
+    }
+
+    final Program program;
+    final HandleTable handles;
+    final Scenario scenario;
+    final Set<Fact> facts;
+
+    // The phases of bounded spins that have been folded, and those that have had a turn that could not be.
+    final Set<Long> folded = ConcurrentHashMap.newKeySet();
+    final Set<Long> notFoldable = ConcurrentHashMap.newKeySet();
+
+    public Setup(Program program, HandleTable handles, Scenario scenario, Set<Fact> facts) {
+        this.program = program;
+        this.handles = handles;
+        this.scenario = scenario;
+        this.facts = Set.copyOf(facts);
+    }
+
+    /** The loops that were folded although their turns proved not to be alike. The round counts only if there is none. */
+    public List<Fact> wronglyFolded() {
+        return folded.stream()
+                .filter(notFoldable::contains)
+                .map(Setup::unfolded)
+                .toList();
+    }
+
+    static Fact unfolded(long phase) {
+        return new Fact(Fact.Kind.UNFOLDED_LOOP, Long.toHexString(phase));
+    }
+}

@@ -1,0 +1,144 @@
+package io.latchwork.checker.runtime;
+
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.program.ValueType;
+import io.latchwork.checker.step.Bits;
+import io.latchwork.checker.step.Operation;
+import io.latchwork.checker.step.Variable;
+import io.latchwork.checker.step.Way;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that wait on a monitor or a {@code Condition}. Each has a ticket, and whichever of a signal and the
+ * waiter's giving up marks the ticket first has won, so that no signal is spent on a thread that is leaving.
+ */
+public final class WaitSet {
+    private static final long WAITING = 0;
+    private static final long SIGNALLED = 1;
+    private static final long LEFT = 2;
+
+    /** The tickets, oldest first. */
+    private record Line(List<Cell> tickets) implements Named {
+        @Override
+        public long nameInSteps() {
+            long name = 1;
+            for (Cell ticket : tickets) {
+                name = Bits.mix(name, ticket.key());
+            }
+            return name;
+        }
+    }
+
+    private final Mutex mutex;
+
+    /** A condition signals the thread that has waited longest, and its waiters park. A monitor does neither. */
+    private final boolean isCondition;
+
+    /** Holds a {@link Line}, or null if nobody waits. Guarded by the mutex. */
+    private final Cell line;
+
+    /** For a {@code Condition}. */
+    public WaitSet(Mutex mutex) {
+        this(mutex, true, Strand.current().nextOrigin(null));
+    }
+
+    WaitSet(Mutex mutex, boolean isCondition, Origin origin) {
+        this.mutex = mutex;
+        this.isCondition = isCondition;
+        this.line = Cell.modelling(lock(mutex), "waiters", ValueType.REFERENCE, Variable.Role.BOOKKEEPING, origin);
+    }
+
+    public Mutex mutex() {
+        return mutex;
+    }
+
+    /** Returns false on a timeout. */
+    public boolean await(long nanos) throws InterruptedException {
+        mutex.requireHeld();
+        ThreadControl self = ThreadControl.current();
+        self.refuseIfInterrupted();
+        if (waitOnce(self.interruptFlag, nanos)) {
+            return true;
+        }
+        self.refuseIfInterrupted();
+        VirtualTime.expire(nanos);
+        return false;
+    }
+
+    public void awaitUninterruptibly() {
+        mutex.requireHeld();
+        waitOnce(null, VirtualTime.FOREVER);
+    }
+
+    public void signal() {
+        mutex.requireHeld();
+        List<Cell> tickets = tickets();
+        boolean signalled = false;
+        while (!signalled && !tickets.isEmpty()) {
+            signalled = signal(tickets.remove(isCondition ? 0 : Strand.current().choose(tickets.size())));
+            setTickets(tickets);
+        }
+    }
+
+    public void signalAll() {
+        mutex.requireHeld();
+        List<Cell> tickets = tickets();
+        if (!tickets.isEmpty()) {
+            tickets.forEach(WaitSet::signal);
+            setTickets(List.of());
+        }
+    }
+
+    private static boolean signal(Cell ticket) {
+        return Strand.current().perform(Operation.NOTIFY, ticket, Mode.SYNC_ONLY, WAITING, SIGNALLED) == WAITING;
+    }
+
+    /** Returns whether it was woken, by a signal or for no reason, rather than by the time or an interrupt. */
+    private boolean waitOnce(@Nullable Cell interruptFlag, long nanos) {
+        Strand strand = Strand.current();
+        Cell ticket = strand.newCell(lock(mutex), "waiter", ValueType.BYTE, (byte) WAITING);
+        List<Cell> tickets = tickets();
+        tickets.add(ticket);
+        setTickets(tickets);
+        int holds = mutex.holdCount();
+        mutex.unlock(holds);
+
+        long seen = nanos < VirtualTime.FOREVER
+                ? strand.perform(Operation.TIMED_WAIT, ticket, Mode.SYNC_ONLY, WAITING, LEFT)
+                : strand.perform(Operation.WAIT, ticket, Mode.SYNC_ONLY, SIGNALLED, LEFT, interruptFlag);
+        if (strand.way() == Way.INTERRUPT) {
+            seen = strand.perform(Operation.LEAVE, ticket, Mode.SYNC_ONLY, WAITING, LEFT);
+        }
+        boolean woken = seen != WAITING;
+        if (woken) {
+            strand.noteEffect(); // it has used up a signal, or lost its place in the queue
+        }
+        if (isCondition && ThreadControl.permitsMatter()) {
+            ThreadControl.current().mayHaveParked();
+        }
+
+        mutex.lock(holds);
+        tickets = seen == SIGNALLED ? new ArrayList<>() : tickets();
+        if (tickets.remove(ticket)) {
+            setTickets(tickets);
+        }
+        return woken;
+    }
+
+    private List<Cell> tickets() {
+        return Accesses.read(Strand.current(), line, Mode.PLAIN) instanceof Line waiting
+                ? new ArrayList<>(waiting.tickets)
+                : new ArrayList<>();
+    }
+
+    private void setTickets(List<Cell> tickets) {
+        Accesses.write(Strand.current(), line, Mode.PLAIN, tickets.isEmpty() ? null : new Line(List.copyOf(tickets)));
+    }
+
+    private static Object lock(Mutex mutex) {
+        return Objects.requireNonNull(mutex.cell().holder());
+    }
+}

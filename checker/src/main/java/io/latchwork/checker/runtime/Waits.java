@@ -1,0 +1,66 @@
+package io.latchwork.checker.runtime;
+
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.step.Way;
+import org.jspecify.annotations.Nullable;
+
+/** The three ways to take something that may not be there: at once, whatever it takes, or until told to stop. */
+public final class Waits {
+    private Waits() {}
+
+    public static boolean attempt(Wait wait) {
+        long seen = Strand.current()
+                .perform(wait.attempt(), wait.cell(), Mode.SYNC_ACQUIRE, wait.expected(), wait.operand());
+        return wait.blocking().rule.on(seen, wait.expected(), wait.operand()) != null;
+    }
+
+    public static void uninterruptibly(Wait wait) {
+        if (!takesItWithoutParking(wait)) {
+            block(wait, null);
+        }
+    }
+
+    /**
+     * Returns false on a timeout. Since that can come at any point, a timed wait is an attempt: the search tries it
+     * at every point at which it could go either way.
+     */
+    public static boolean interruptibly(Wait wait, long nanos) throws InterruptedException {
+        ThreadControl self = ThreadControl.current();
+        self.refuseIfInterrupted();
+        if (nanos > 0 && takesItWithoutParking(wait)) {
+            return true;
+        }
+        if (nanos >= VirtualTime.FOREVER) {
+            if (block(wait, self.interruptFlag) == Way.INTERRUPT) {
+                self.refuseIfInterrupted();
+            }
+            return true;
+        }
+        if (attempt(wait)) {
+            return true;
+        }
+        if (nanos > 0) {
+            self.refuseIfInterrupted();
+        }
+        VirtualTime.expire(nanos);
+        return false;
+    }
+
+    /** Where it matters, tries first, so as to know whether the real class might park. */
+    private static boolean takesItWithoutParking(Wait wait) {
+        if (!wait.parks() || !ThreadControl.permitsMatter()) {
+            return false;
+        }
+        if (attempt(wait)) {
+            return true;
+        }
+        ThreadControl.current().mayHaveParked();
+        return false;
+    }
+
+    private static Way block(Wait wait, @Nullable Cell interruptFlag) {
+        Strand strand = Strand.current();
+        strand.perform(wait.blocking(), wait.cell(), Mode.SYNC_ACQUIRE, wait.expected(), wait.operand(), interruptFlag);
+        return strand.way();
+    }
+}

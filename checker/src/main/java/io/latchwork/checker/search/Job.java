@@ -1,0 +1,123 @@
+package io.latchwork.checker.search;
+
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Observer;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A search that workers carry on a slice at a time, and what it has come to so far. */
+abstract class Job {
+    /** The work between two visits to the agenda: little enough to answer it soon, and enough to keep its lock idle. */
+    private static final int SLICE = 4_000;
+
+    /** The executions of the present slice. Only the job's worker uses it. */
+    final Tally fresh = new Tally();
+
+    // Only the job's worker writes these, and the agenda reads them when that worker checks in.
+    @Nullable
+    Finding finding;
+
+    boolean over;
+    boolean restarted;
+
+    private boolean repeatsFirstPass;
+
+    Job(boolean repeatsFirstPass) {
+        this.repeatsFirstPass = repeatsFirstPass;
+    }
+
+    abstract Search search();
+
+    abstract Execution execution();
+
+    /** A guess at the share of the whole search that is left in this job. */
+    abstract double weightLeft();
+
+    /** The checker's main loop: choose an execution, have it judged, count it, and stop if it says so. */
+    final void runSlice(Observer observer) {
+        Search search = search();
+        Execution execution = execution();
+        long end = search.work() + SLICE;
+        while (!over && search.work() < end) {
+            Ending ending = search.next();
+            if (ending == null) {
+                over = true;
+                return;
+            }
+            ending = observer.judge(execution, checkedForDeterminism(ending));
+            fresh.count(ending);
+            if (ending instanceof Ending.Stop stop) {
+                finding = new Finding(stop, Script.of(execution));
+                over = true;
+            }
+        }
+    }
+
+    /** Every run of the Java checks the steps that it makes again, but a search of one execution makes no second run. */
+    private Ending checkedForDeterminism(Ending ending) {
+        if (repeatsFirstPass && ending instanceof Ending.Passed) {
+            repeatsFirstPass = false;
+            return Objects.requireNonNullElse(execution().runAgain(), ending);
+        }
+        return ending;
+    }
+
+    /** A part of the exhaustive search. */
+    static final class Exhaustive extends Job {
+        private final Execution execution;
+        private final ExhaustiveSearch search;
+
+        Exhaustive(Problem problem, Execution execution, Subtree subtree, Consumer<Subtree> giveAway) {
+            super(subtree.choices.length == 0);
+            this.execution = execution;
+            this.search = new ExhaustiveSearch(problem, execution, subtree, giveAway);
+        }
+
+        @Override
+        ExhaustiveSearch search() {
+            return search;
+        }
+
+        @Override
+        Execution execution() {
+            return execution;
+        }
+
+        @Override
+        double weightLeft() {
+            return search.weightLeft();
+        }
+    }
+
+    /** The whole search within a bound on preemptions. */
+    static final class Bounded extends Job {
+        private final Execution execution;
+        private final BoundedSearch search;
+
+        Bounded(Problem problem, Execution execution, int bound, Contention contention) {
+            super(problem.preemptions().isPresent());
+            this.execution = execution;
+            this.search = new BoundedSearch(problem, execution, bound, contention, () -> {
+                fresh.clear();
+                restarted = true;
+            });
+        }
+
+        @Override
+        Search search() {
+            return search;
+        }
+
+        @Override
+        Execution execution() {
+            return execution;
+        }
+
+        @Override
+        double weightLeft() {
+            return search.weightLeft();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.latchwork.checker.search;
+
+import io.latchwork.checker.execution.Ending;
+import io.latchwork.checker.execution.Execution;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schedules with no preemption, then one, then two, searched beside an exhaustive search that is taking long. Most
+ * bugs need no more, and a depth-first search could take days to come to them. Not thread-safe.
+ */
+final class ShallowSearch {
+    private static final int MAX_PREEMPTIONS = 2;
+
+    /** A search that takes less work than this is over before a shallow one would pay. */
+    private static final long HEAD_START = 150_000;
+
+    /** The exhaustive search does this much work for each unit done here. */
+    private static final int PACE = 4;
+
+    private final Contention contention = new Contention();
+    private @Nullable Job job;
+    private Tally tally = new Tally();
+    private int bound;
+    private long earlierWork;
+    private long work;
+    private boolean over;
+    private @Nullable Finding finding;
+
+    /** How much work the exhaustive search is to have done by the time that this one has got to where it is. */
+    long due() {
+        return HEAD_START + PACE * work;
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    @Nullable
+    Finding finding() {
+        return finding;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    /** The highest bound within which every schedule has been run, or -1. */
+    int finishedBound() {
+        return bound - 1;
+    }
+
+    Job job(Problem problem, Supplier<Execution> execution) {
+        if (job == null) {
+            job = new Job.Bounded(problem, execution.get(), bound, contention);
+            tally = new Tally();
+        }
+        return job;
+    }
+
+    /** Takes in what the job has done since it last reported. */
+    void record(Job done) {
+        if (done.restarted) {
+            tally.clear();
+            done.restarted = false;
+        }
+        tally.add(done.fresh);
+        done.fresh.clear();
+        work = earlierWork + done.search().work();
+        if (done.finding != null || tally.overflow() != null) {
+            // A limit that only this search runs into is no reason to stop the other.
+            finding = done.finding == null || done.finding.stop() instanceof Ending.GaveUp ? null : done.finding;
+            over = true;
+        } else if (done.over) {
+            earlierWork = work;
+            job = null;
+            over = ++bound > MAX_PREEMPTIONS;
+        }
+    }
+}

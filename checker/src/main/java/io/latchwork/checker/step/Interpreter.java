@@ -1,0 +1,38 @@
+package io.latchwork.checker.step;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the scenario's Java, to find the steps that are not in the cache yet. */
+public interface Interpreter extends AutoCloseable {
+    /** The most that one execution may have. */
+    int MAX_MOVES = 20_000;
+
+    /** Thrown in a search whose interpreter has been closed. */
+    final class Closed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public Closed() {
+            super("the search was stopped", null, false, false);
+        }
+    }
+
+    /** Forgets every step and variable, and returns the empty cache that it fills from now on. */
+    StepCache newCache();
+
+    /**
+     * Makes the moves, and adds each step that the threads take to the cache. If its last run made the first of these
+     * very moves, it goes on from there; otherwise it starts the scenario again.
+     *
+     * @return null, or a last step that ended the run where the cache has another, such as {@link Operation#DEPART}
+     */
+    @Nullable
+    Step run(List<Move> moves);
+
+    /** Makes the next {@link #run} start the scenario again in any case. */
+    void abandonRun();
+
+    /** Ends its threads. Any thread may call this. */
+    @Override
+    void close();
+}

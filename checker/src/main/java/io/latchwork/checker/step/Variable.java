@@ -1,0 +1,83 @@
+package io.latchwork.checker.step;
+
+import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.program.ValueType;
+
+/** A field, an array element or a piece of modelled state, under a name that is the same in every execution. */
+public final class Variable {
+    /** What the search needs to know of its purpose. */
+    public enum Role {
+        ORDINARY,
+        FINAL_FIELD,
+        INTERRUPT_FLAG,
+        /** All the insides of an object whose class is not rewritten. */
+        HIDDEN_STATE,
+        /** A stand-in's own notes. They cannot race, and changing them is no progress for a loop. */
+        BOOKKEEPING
+    }
+
+    /** Small, and unique in its {@link StepCache}. */
+    public final int id;
+
+    public final long key;
+
+    /** The name of the object that it is part of. */
+    public final long holder;
+
+    /** The lineage of the thread that made that object, and how many objects the thread had made before. */
+    public final long creator;
+
+    public final int serial;
+
+    /** Such as {@code next}. */
+    public final String name;
+
+    /** Such as {@code Node.next}. */
+    public final String kind;
+
+    public final ValueType type;
+    public final Role role;
+
+    /** Its accesses in the present execution. */
+    public final Location location;
+
+    /** What the running Java knows of a variable. */
+    public interface Source {
+        long key();
+
+        long holderName();
+
+        long creator();
+
+        int serial();
+
+        String name();
+
+        String kind();
+
+        ValueType type();
+
+        Role role();
+
+        /** Asked before any step has written it. */
+        long latestBits();
+    }
+
+    Variable(int id, Source source) {
+        this.id = id;
+        key = source.key();
+        holder = source.holderName();
+        creator = source.creator();
+        serial = source.serial();
+        name = source.name();
+        kind = source.kind();
+        type = source.type();
+        role = source.role();
+        location = new Location(source.latestBits());
+    }
+
+    /** The value that is last in modification order. */
+    public long latest() {
+        return location.latest().value();
+    }
+}
