@@ -79,8 +79,8 @@ public final class LentArrays {
                 : 0;
     }
 
-    /** A checked class can inherit one method that fills an array: {@code RandomGenerator.nextBytes}. */
+    /** A checked class can inherit methods that fill an array of primitives, such as {@code nextBytes}. */
     private static boolean mayFill(@Nullable Object receiver, Object array) {
-        return array instanceof byte[] || RealObjects.runsRealCode(receiver);
+        return !(array instanceof Object[]) || RealObjects.runsRealCode(receiver);
     }
 }

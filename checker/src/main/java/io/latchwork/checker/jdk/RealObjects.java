@@ -68,9 +68,18 @@ public final class RealObjects {
     /** What a call returns is new, and so was written by the calling thread, if the execution has not met it before. */
     public static void returned(@Nullable Object result) {
         if (result != null && canChange(result) && ForeignCalls.adopt(result)) {
-            constructed(result);
+            if (!(result instanceof Throwable)) { // a cause may have been thrown on any thread
+                constructed(result);
+            }
         }
         ForeignCalls.returned(result);
+    }
+
+    /** At the start of a handler. An exception that the execution has not met was made by the JDK on this thread. */
+    public static void caught(Throwable thrown) {
+        if (ForeignCalls.adopt(thrown)) {
+            constructed(thrown);
+        }
     }
 
     /** After a constructor of the JDK. */
@@ -168,6 +177,7 @@ public final class RealObjects {
         }
         // Checked code cannot read back what it prints, and Java does not promise that printing takes a lock.
         boolean immutable = Enum.class.isAssignableFrom(type)
+                || ClassLoader.class.isAssignableFrom(type)
                 || PrintStream.class.isAssignableFrom(type)
                 || IMMUTABLE.matcher(type.getName()).matches();
         return immutable ? Kind.IMMUTABLE : Kind.MUTABLE;

@@ -6,8 +6,10 @@ import static org.objectweb.asm.Opcodes.IADD;
 import io.latchwork.checker.jdk.LentArrays;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.Texts;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -23,12 +25,12 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 final class RealCallRewriter {
     private static final Pattern ONLY_READS_RECEIVER = Pattern.compile(String.join(
             "|",
-            "(get|is|has|contains|codePoint).*|toString|size|length|capacity|charAt|indexOf|lastIndexOf|substring",
+            "(get|is|has|contains|codePoint).*|equals|hashCode|toString|size|length|capacity|charAt|indexOf|lastIndexOf|substring",
             "subSequence|compareTo|offsetByCodePoints|iterator|stream|forEach|toArray|keySet|values|entrySet",
             "(next|previous)Index|estimateSize|characteristics|printStackTrace",
             "group|groupCount|namedGroups|start|end|pattern|hitEnd|requireEnd|region(Start|End)|toMatchResult"));
     private static final Pattern ONLY_READ_AS_ARGUMENTS = Pattern.compile(
-            "java/lang/(CharSequence|StringBuilder|StringBuffer|Iterable)|java/util/(Collection|Map|.*Statistics)");
+            "java/lang/(CharSequence|StringBuilder|StringBuffer|Iterable)|java/util/(Collection|Map|StringJoiner|.*Statistics)");
     private static final Pattern NEVER_CHANGES = Pattern.compile("java/(lang/(Object|String|Class|Enum|Record|Number"
             + "|Boolean|Character|Byte|Short|Integer|Long|Float|Double)|util/(Optional.*|concurrent/TimeUnit))");
     private static final Pattern MAKES_TEXT = Pattern.compile("java/(lang/(String\\.(valueOf|format.*|join)"
@@ -51,6 +53,7 @@ final class RealCallRewriter {
     private final MethodInsnNode call;
     private final Type[] arguments;
     private final boolean hasReceiver;
+    private final Code spill = new Code();
     private final Code before = new Code();
     private final Code after = new Code();
     private final int receiver;
@@ -67,20 +70,22 @@ final class RealCallRewriter {
         this.receiver = scratch;
         this.monitor = scratch + 1;
         this.result = scratch + 2;
-        this.slots = before.spill(arguments, scratch + 3);
+        this.slots = spill.spill(arguments, scratch + 3);
     }
 
     void rewrite(String declarer) {
-        before.op(hasReceiver ? DUP : Opcodes.ACONST_NULL).store(Code.OBJECT, receiver);
-        for (int i = 0; i < arguments.length; i++) {
-            if (Code.isReference(arguments[i])) {
-                passArgument(i);
-            }
-        }
+        // Making text can run checked code, so it comes first. Nothing but the call follows the other accesses.
+        int[] lent = IntStream.range(0, arguments.length)
+                .filter(index -> Code.isReference(arguments[index]) && !substitute(index))
+                .toArray();
         boolean locks = hasReceiver && useReceiver(declarer);
-        before.reload(arguments, slots);
+        Arrays.stream(lent).forEach(this::passArgument);
         takeResult();
-        method.instructions.insertBefore(call, before.list);
+        if (before.list.size() > 0 || Type.getReturnType(call.desc).getSort() == Type.ARRAY) {
+            spill.op(hasReceiver ? DUP : Opcodes.ACONST_NULL).store(Code.OBJECT, receiver);
+            method.instructions.insertBefore(call, spill.list);
+            method.instructions.insertBefore(call, before.reload(arguments, slots).list);
+        }
         method.instructions.insert(call, after.list);
         if (locks) {
             unlockAfterCall();
@@ -109,37 +114,43 @@ final class RealCallRewriter {
         return locks;
     }
 
-    private void passArgument(int index) {
-        Type type = arguments[index];
-        String name = type.getInternalName();
+    /** Replaces an argument that the JDK would turn into text or keep, and returns whether it did. */
+    private boolean substitute(int index) {
+        String type = arguments[index].getInternalName();
         boolean makesText = MAKES_TEXT.matcher(call.owner + "." + call.name).matches();
-        if (makesText && type.equals(Code.OBJECT)) {
-            substitute(index, "printable");
-        } else if (makesText && name.startsWith("[L")) {
-            substitute(index, "printableElements");
-        } else if (makesText && name.equals("java/lang/Iterable")) {
-            substitute(index, "printableItems");
-        } else if (name.equals("java/lang/CharSequence") && call.owner.startsWith("java/util/regex/")) {
-            substitute(index, "watched");
-        } else if (type.getSort() == Type.ARRAY) {
+        String hook;
+        if (makesText && type.equals(ClassFiles.OBJECT)) {
+            hook = "printable";
+        } else if (makesText && type.startsWith("[L")) {
+            hook = "printableElements";
+        } else if (makesText && type.equals("java/lang/Iterable")) {
+            hook = "printableItems";
+        } else if (type.equals("java/lang/CharSequence") && call.owner.startsWith("java/util/regex/")) {
+            hook = "watched";
+        } else {
+            return false;
+        }
+        before.load(Code.OBJECT, slots[index]).call(Texts.class, hook);
+        before.unbox(arguments[index]).store(Code.OBJECT, slots[index]);
+        return true;
+    }
+
+    /** The JDK knows nothing of a mere {@code Object}, and can only store it, print it or compare it. */
+    private void passArgument(int index) {
+        String type = arguments[index].getInternalName();
+        if (type.startsWith("[")) {
             lend(index, ArrayUse.of(call.owner, call.name, arguments, index));
-        } else if (type.equals(Code.OBJECT) ? call.name.startsWith("compare") : mayChange(name)) {
-            boolean changes = !type.equals(Code.OBJECT)
-                    && (call.owner.equals("java/util/regex/Matcher")
-                            || !(name.equals(call.owner) && hasReceiver)
-                                    && !ONLY_READ_AS_ARGUMENTS.matcher(name).matches());
-            before.load(Code.OBJECT, receiver).load(Code.OBJECT, slots[index]);
-            before.constant(changes).call(RealObjects.class, "pass");
+        } else if (type.equals(ClassFiles.OBJECT) && call.name.startsWith("compare")) {
+            pass(index, false);
+        } else if (!NEVER_CHANGES.matcher(type).matches() && !files.isRewritten(type)) {
+            boolean onlyRead = ONLY_READ_AS_ARGUMENTS.matcher(type).matches();
+            pass(index, !onlyRead || call.owner.equals("java/util/regex/Matcher"));
         }
     }
 
-    private boolean mayChange(String type) {
-        return !NEVER_CHANGES.matcher(type).matches() && !files.isRewritten(type);
-    }
-
-    private void substitute(int index, String hook) {
-        before.load(Code.OBJECT, slots[index]).call(Texts.class, hook);
-        before.unbox(arguments[index]).store(Code.OBJECT, slots[index]);
+    private void pass(int index, boolean changes) {
+        before.load(Code.OBJECT, receiver).load(Code.OBJECT, slots[index]);
+        before.constant(changes).call(RealObjects.class, "pass");
     }
 
     private void lend(int index, ArrayUse use) {

@@ -17,8 +17,8 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.StringJoiner;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -198,8 +198,8 @@ final class RealCode {
             if (seen instanceof Object[] array) {
                 return array[0] != null;
             }
-            if (seen instanceof Queue<?> queue) {
-                return ((Queue<Object>) queue).offer(1);
+            if (seen instanceof BlockingQueue<?> queue) {
+                return queue.contains(1);
             }
             return seen instanceof Config config ? config.limit : String.valueOf(seen);
         }
@@ -381,6 +381,35 @@ final class RealCode {
                         }
                     });
             return text;
+        }
+    }
+
+    @Expect(verdict = FAILED, says = "deadlock")
+    public static class BuffersAppendedToEachOther extends Scenario {
+
+        @Override
+        public Object call() throws Exception {
+            StringBuffer one = new StringBuffer("a");
+            StringBuffer other = new StringBuffer("b");
+            inParallel(() -> one.append(other), () -> other.append(one));
+            return "";
+        }
+    }
+
+    @Expect(outcomes = "fine")
+    public static class ExceptionOfTheJvmIsShared extends Scenario {
+
+        @Override
+        public Object call() throws Exception {
+            List<Exception> failures = new ArrayList<>();
+            try {
+                Integer.parseInt("x");
+            } catch (NumberFormatException e) {
+                failures.add(e);
+            }
+            Task look = () -> failures.get(0).getMessage();
+            inParallel(look, look);
+            return "fine";
         }
     }
 
