@@ -10,7 +10,6 @@ import io.latchwork.checker.runtime.Strand;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Rule;
 import java.lang.invoke.VarHandle;
-import java.lang.invoke.WrongMethodTypeException;
 import java.lang.reflect.Array;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -43,6 +42,7 @@ public final class Atomics {
         return TYPE_IN_NAME.matcher(unsafeName).replaceFirst("").replaceFirst("^put", "set");
     }
 
+    /** The arguments have passed {@link HandleCalls#convertArguments}. */
     public static @Nullable Object viaHandle(VarHandle handle, @Nullable Object[] arguments, String name) {
         Strand strand = Strand.current();
         Access access = Objects.requireNonNull(ACCESSES.get(name));
@@ -51,14 +51,7 @@ public final class Atomics {
             throw strand.unsupported("a VarHandle that is not for an array element or a field of a checked class");
         }
         CheckedField field = target instanceof CheckedField checked ? checked : null;
-        int coordinates = field == null ? 2 : field.isStatic() ? 0 : 1;
-        if (arguments.length != coordinates + access.operands()) {
-            throw new WrongMethodTypeException(name + " cannot take " + arguments.length + " arguments here");
-        }
-        if (field != null && field.isFinal() && access.operation != Operation.READ) {
-            throw new UnsupportedOperationException(name + " on the final field " + field.name());
-        }
-        Object holder = coordinates == 0 ? null : Objects.requireNonNull(arguments[0]);
+        Object holder = field != null && field.isStatic() ? null : Objects.requireNonNull(arguments[0]);
         Cell cell = field != null
                 ? Heap.field(strand, holder, field)
                 : element(strand, Objects.requireNonNull(holder), ValueType.toLong(arguments[1]));

@@ -61,7 +61,7 @@ public final class ObjectCalls {
     })
     public static int hash(Object object) {
         if (HASHES_BY_IDENTITY.get(object.getClass())) {
-            return Heap.identityHash(object);
+            return identityHash(object);
         }
         if (object instanceof Optional<?> optional) {
             return hashOrZero(optional.orElse(null));
@@ -96,6 +96,9 @@ public final class ObjectCalls {
 
     @Replaces("java.lang.System.identityHashCode")
     public static int identityHash(@Nullable Object object) {
+        if (object instanceof Class<?> type) {
+            return Texts.className(type).hashCode();
+        }
         return object == null ? 0 : Heap.identityHash(object);
     }
 

@@ -67,19 +67,11 @@ public final class RealObjects {
 
     /** What a call returns is new, and so was written by the calling thread, if the execution has not met it before. */
     public static void returned(@Nullable Object result) {
-        if (result != null && canChange(result) && ForeignCalls.adopt(result)) {
-            if (!(result instanceof Throwable)) { // a cause may have been thrown on any thread
-                constructed(result);
-            }
+        // An exception that is new to the checker may have been thrown on any thread.
+        if (result != null && !(result instanceof Throwable) && canChange(result) && ForeignCalls.adopt(result)) {
+            constructed(result);
         }
         ForeignCalls.returned(result);
-    }
-
-    /** At the start of a handler. An exception that the execution has not met was made by the JDK on this thread. */
-    public static void caught(Throwable thrown) {
-        if (ForeignCalls.adopt(thrown)) {
-            constructed(thrown);
-        }
     }
 
     /** After a constructor of the JDK. */
@@ -132,13 +124,6 @@ public final class RealObjects {
     public static void pass(@Nullable Object receiver, @Nullable Object argument, boolean changes) {
         if (runsRealCode(receiver)) {
             use(argument, changes);
-        }
-    }
-
-    /** Before a call in which the JDK compares objects that it has got for itself, which may be string builders. */
-    public static void comparesUnseen(@Nullable Object receiver) {
-        if (runsRealCode(receiver)) {
-            ForeignCalls.mayReadHiddenState();
         }
     }
 

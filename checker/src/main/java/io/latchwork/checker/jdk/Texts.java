@@ -1,10 +1,14 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.runtime.Hooks;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Formattable;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +71,27 @@ public final class Texts {
         } finally {
             RealObjects.unlock(locked);
         }
+    }
+
+    /** What a scenario has returned, as text. An array shows its elements. */
+    public static String ofOutcome(@Nullable Object outcome) {
+        return ofOutcome(outcome, Collections.newSetFromMap(new IdentityHashMap<>()));
+    }
+
+    private static String ofOutcome(@Nullable Object outcome, Set<Object> enclosing) {
+        if (outcome == null || !outcome.getClass().isArray()) {
+            return String.valueOf(printable(outcome));
+        }
+        if (!enclosing.add(outcome)) {
+            return "[...]";
+        }
+        StringJoiner text = new StringJoiner(", ", "[", "]");
+        for (int i = 0; i < Array.getLength(outcome); i++) {
+            Hooks.readElement(outcome, i);
+            text.add(ofOutcome(Array.get(outcome, i), enclosing));
+        }
+        enclosing.remove(outcome);
+        return text.toString();
     }
 
     @Replaces("java.util.Objects.toIdentityString")

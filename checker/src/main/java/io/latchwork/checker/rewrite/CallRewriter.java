@@ -40,7 +40,8 @@ final class CallRewriter {
             Map.of("hashCode", "hash", "equals", "equal", "toString", "text");
 
     /** The models of these call the method again, so they cannot stand for a call on {@code super}. */
-    private static final Set<String> DISPATCHING_MODELS = Set.of("hashCode", "toString", "chars", "codePoints");
+    private static final Set<String> DISPATCHING_MODELS =
+            Set.of("hashCode", "toString", "chars", "codePoints", "thenComparing");
 
     private final CheckedClassLoader loader;
     private final ClassFiles files;

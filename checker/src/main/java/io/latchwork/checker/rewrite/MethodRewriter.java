@@ -241,11 +241,7 @@ final class MethodRewriter {
 
     private void guardHandlers() {
         Set<LabelNode> guarded = new HashSet<>();
-        Set<LabelNode> announced = new HashSet<>();
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            if (block.type != null && announced.add(block.handler)) {
-                instructions.insert(block.handler, new Code().op(DUP).call(RealObjects.class, "caught").list);
-            }
             boolean catchesErrors =
                     block.type != null && (block.type.equals("java/lang/Throwable") || block.type.endsWith("Error"));
             if (catchesErrors && guarded.add(block.handler)) {

@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.IADD;
 
 import io.latchwork.checker.jdk.LentArrays;
+import io.latchwork.checker.jdk.NaturalOrder;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.Texts;
 import java.util.Arrays;
@@ -108,16 +109,14 @@ final class RealCallRewriter {
         } else {
             before.constant(changes).call(RealObjects.class, "use");
         }
-        if (call.name.equals("compare") || (call.name.equals("sorted") && arguments.length == 0)) {
-            before.load(Code.OBJECT, receiver).call(RealObjects.class, "comparesUnseen");
-        }
         return locks;
     }
 
-    /** Replaces an argument that the JDK would turn into text or keep, and returns whether it did. */
+    /** Replaces an argument that the JDK would use unseen, and returns whether it did. */
     private boolean substitute(int index) {
         String type = arguments[index].getInternalName();
         boolean makesText = MAKES_TEXT.matcher(call.owner + "." + call.name).matches();
+        Class<?> model = Texts.class;
         String hook;
         if (makesText && type.equals(ClassFiles.OBJECT)) {
             hook = "printable";
@@ -127,10 +126,13 @@ final class RealCallRewriter {
             hook = "printableItems";
         } else if (type.equals("java/lang/CharSequence") && call.owner.startsWith("java/util/regex/")) {
             hook = "watched";
+        } else if (type.equals("java/util/Comparator") && call.name.equals("sort")) {
+            model = NaturalOrder.class;
+            hook = "ifNull";
         } else {
             return false;
         }
-        before.load(Code.OBJECT, slots[index]).call(Texts.class, hook);
+        before.load(Code.OBJECT, slots[index]).call(model, hook);
         before.unbox(arguments[index]).store(Code.OBJECT, slots[index]);
         return true;
     }

@@ -2,6 +2,7 @@ package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.jdk.HandleCalls;
 import io.latchwork.checker.jdk.InternalCalls;
+import io.latchwork.checker.jdk.NaturalOrder;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.jdk.Replaces;
 import io.latchwork.checker.jdk.SystemCalls;
@@ -19,8 +20,13 @@ import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Looks up the models in the package {@code jdk}. */
 final class Replacements {
-    private static final Map<String, List<Method>> BY_NAME =
-            index(ObjectCalls.class, SystemCalls.class, HandleCalls.class, InternalCalls.class, Texts.class);
+    private static final Map<String, List<Method>> BY_NAME = index(
+            ObjectCalls.class,
+            SystemCalls.class,
+            HandleCalls.class,
+            InternalCalls.class,
+            Texts.class,
+            NaturalOrder.class);
 
     private Replacements() {}
 

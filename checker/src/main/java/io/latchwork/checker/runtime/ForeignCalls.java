@@ -25,14 +25,6 @@ public final class ForeignCalls {
         }
     }
 
-    /** Comes before a call that may read a JDK object that can change, with no access to show for it. */
-    public static void mayReadHiddenState() {
-        Strand strand = Strand.current();
-        if (!strand.takesNoSteps()) {
-            strand.ask(Operation.SEE_HIDDEN_STATE, 0, 0);
-        }
-    }
-
     /** Counts the object as made by this thread, and returns true, unless the execution has met it before. */
     public static boolean adopt(Object object) {
         return Heap.created(Strand.current(), object);
@@ -88,9 +80,12 @@ public final class ForeignCalls {
             Hooks.readElement(from, fromIndex + i);
             targets[i] = Heap.element(strand, to, toIndex + i);
         }
-        System.arraycopy(from, fromIndex, to, toIndex, length);
-        for (Cell target : targets) {
-            Accesses.record(strand, target, Mode.PLAIN, Cell.realElement(to, target.index()));
+        try {
+            System.arraycopy(from, fromIndex, to, toIndex, length);
+        } finally { // an element of the wrong type stops it half way
+            for (Cell target : targets) {
+                Accesses.record(strand, target, Mode.PLAIN, Cell.realElement(to, target.index()));
+            }
         }
     }
 }

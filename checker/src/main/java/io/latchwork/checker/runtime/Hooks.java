@@ -40,14 +40,14 @@ public final class Hooks {
         Strand strand = Strand.current();
         CheckedField field = field(strand, fieldId);
         Cell cell = Heap.field(strand, null, field);
-        return field.isFinal() ? cell.latestValue() : Accesses.read(strand, cell, Accesses.modeOf(field));
+        return isConstant(field, cell) ? cell.latestValue() : Accesses.read(strand, cell, Accesses.modeOf(field));
     }
 
     public static void writeStatic(@Nullable Object value, int fieldId) {
         Strand strand = Strand.current();
         CheckedField field = field(strand, fieldId);
         Cell cell = Heap.field(strand, null, field);
-        if (field.isFinal()) {
+        if (isConstant(field, cell)) {
             strand.run.shadows().filled(cell, value);
         } else {
             Accesses.record(strand, cell, Accesses.modeOf(field), value);
@@ -132,7 +132,12 @@ public final class Hooks {
 
     /** At the start of a handler that could swallow an error that is the checker's and not the scenario's. */
     public static void caught(Throwable thrown) {
-        Strand.current().refuseIfOurs(thrown);
+        Strand strand = Strand.current();
+        boolean initializerFailed = thrown instanceof NoClassDefFoundError
+                && String.valueOf(thrown.getMessage()).startsWith("Could not initialize class");
+        if (!initializerFailed) {
+            strand.refuseIfOurs(thrown);
+        }
     }
 
     /** Makes the search begin again with the JDK's own code for this class, in place of its stand-in. */
@@ -143,6 +148,11 @@ public final class Hooks {
     @SuppressWarnings("DoNotCallSuggester") // only rewritten code calls it
     public static void unsupported(String what) {
         throw Strand.current().unsupported(what);
+    }
+
+    /** What an initializer that touches shared state computes can differ between executions, so it takes steps. */
+    private static boolean isConstant(CheckedField field, Cell cell) {
+        return field.isFinal() && cell.origin.initializer() != null;
     }
 
     private static CheckedField field(Strand strand, int id) {

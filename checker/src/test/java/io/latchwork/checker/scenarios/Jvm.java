@@ -272,4 +272,31 @@ final class Jvm {
             return String.join(" ", LOG);
         }
     }
+
+    @Expect(
+            outcomes = {
+                "ExceptionInInitializerError NoClassDefFoundError",
+                "NoClassDefFoundError ExceptionInInitializerError"
+            })
+    public static class FailedInitializer extends Scenario {
+
+        static class Broken {
+            static final int VALUE = Integer.parseInt("x");
+        }
+
+        static String use() {
+            try {
+                return "" + Broken.VALUE;
+            } catch (LinkageError e) {
+                return e.getClass().getSimpleName();
+            }
+        }
+
+        @Override
+        public Object call() throws Exception {
+            String[] seen = new String[2];
+            inParallel(() -> seen[0] = use(), () -> seen[1] = use());
+            return seen[0] + " " + seen[1];
+        }
+    }
 }

@@ -367,7 +367,7 @@ final class Language {
     @Expect(when = "reflection", verdict = INCOMPLETE, says = "java.lang.reflect.Field.get")
     @Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel")
     @Expect(when = "pool", verdict = INCOMPLETE, says = "ForkJoinPool")
-    @Expect(when = "queue length", verdict = INCOMPLETE, says = "ReentrantLock.getQueueLength")
+    @Expect(when = "queue length", outcomes = "0")
     @Expect(when = "exit", verdict = INCOMPLETE, says = "System.exit")
     @Expect(when = "unreached", outcomes = "fine")
     public static class Unsupported extends Scenario {
@@ -420,7 +420,7 @@ final class Language {
                 ONLY
             }
             String unrepeatable = String.format("%h", Token.ONLY); // the JDK takes the constant's real hash code
-            address = is("write") ? unrepeatable : "";
+            inParallel(() -> address = is("write") ? unrepeatable : "", () -> address.length());
             return is("outcome") ? unrepeatable : "";
         }
     }

@@ -12,8 +12,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.IntSummaryStatistics;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -258,6 +260,9 @@ final class RealCode {
     @Expect(when = "matcher", verdict = FAILED, says = "data race on StringBuilder")
     @Expect(when = "chars", verdict = FAILED, says = "data race on StringBuilder")
     @Expect(when = "compared", verdict = FAILED, says = "data race on StringBuilder")
+    @Expect(when = "sorted", verdict = FAILED, says = "data race on StringBuilder")
+    @Expect(when = "sorted by key", verdict = FAILED, says = "data race on StringBuilder")
+    @Expect(when = "sorted list", verdict = FAILED, says = "data race on StringBuilder")
     @Expect(when = "assertion", verdict = FAILED, says = "data race on StringBuilder")
     @Expect(when = "only stored")
     public static class BuilderReadInside extends Scenario {
@@ -285,6 +290,9 @@ final class RealCode {
                     case "matcher" -> matcher.find();
                     case "chars" -> chars.sum();
                     case "compared" -> new StringBuilder().compareTo(text);
+                    case "sorted" -> Stream.of(text, text).sorted().toList();
+                    case "sorted by key" -> Stream.of(1, 2).min(Comparator.comparing(number -> text));
+                    case "sorted list" -> new LinkedList<>(List.of(text, text)).sort(null);
                     case "assertion" -> new AssertionError(text);
                     default -> Optional.of(Objects.requireNonNull(text)).hashCode();
                 }
@@ -410,6 +418,27 @@ final class RealCode {
             Task look = () -> failures.get(0).getMessage();
             inParallel(look, look);
             return "fine";
+        }
+    }
+
+    @Expect(outcomes = {"[[1]]", "[[2]]"})
+    public static class OutcomeIsRead extends Scenario {
+
+        @Override
+        public Object call() throws Exception {
+            int[][] last = new int[1][1];
+            inParallel(
+                    () -> {
+                        synchronized (last) {
+                            last[0][0] = 1;
+                        }
+                    },
+                    () -> {
+                        synchronized (last) {
+                            last[0][0] = 2;
+                        }
+                    });
+            return last;
         }
     }
 
