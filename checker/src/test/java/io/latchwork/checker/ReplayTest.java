@@ -99,7 +99,7 @@ class ReplayTest {
         assertRefused(Files.writeString(file, ""), "it is not a saved counter-example");
         assertRefused(Files.writeString(file, text.substring(0, text.indexOf("MOVE"))), "it is damaged");
         assertRefused(Files.writeString(file, text.replace("MOVE 1", "MOVE 0")), "it is damaged");
-        assertRefused(Files.writeString(file, text.replace("example 1", "example 2")), "it has format 2");
+        assertRefused(Files.writeString(file, text.replace("example 2", "example 3")), "it has format 3");
         Files.delete(classes.resolve("Lost.class"));
         assertRefused(Files.writeString(file, text), "there is no class Lost");
     }

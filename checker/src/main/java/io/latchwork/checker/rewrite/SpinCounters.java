@@ -1,5 +1,6 @@
 package io.latchwork.checker.rewrite;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -10,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -53,7 +55,8 @@ final class SpinCounters {
         for (int slot : live.stream().toArray()) {
             BitSet loads = loadsOf(slot, head);
             TreeMap<Integer, Integer> gates = new TreeMap<>(); // from the load to the jump
-            if (loads.stream().allMatch(load -> onlyFeedsJumps(load, flow.instructions.get(load), slot, gates))
+            if (counts(slot, loads)
+                    && loads.stream().allMatch(load -> onlyFeedsJumps(load, flow.instructions.get(load), slot, gates))
                     && isOneChain(gates)) {
                 BitSet counters = (BitSet) live.clone();
                 counters.andNot(new Liveness(flow, idle, loads).changingAndLiveAt(head));
@@ -68,6 +71,15 @@ final class SpinCounters {
             }
         }
         return new Spin(new BitSet(), List.of());
+    }
+
+    /** Whether the local is ever counted up or down. */
+    private boolean counts(int slot, BitSet loads) {
+        BitSet stores = new BitSet();
+        loads.stream().forEach(load -> noteStores(flow.instructions.get(load), stores));
+        return !stores.isEmpty()
+                || Arrays.stream(flow.instructions.toArray())
+                        .anyMatch(instruction -> instruction instanceof IincInsnNode step && step.var == slot);
     }
 
     /** The loads that can see the value which the local has at the head, or one counted on from it. */

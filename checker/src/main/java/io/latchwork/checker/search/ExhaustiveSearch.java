@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class ExhaustiveSearch implements Search {
     private static final int MAX_SEEN_TURNS = 3;
 
+    /** After so many moves a thread lets the others go first, so that one which runs until told to stop is told. */
+    private static final int TIME_SLICE = 48;
+
     private final Execution execution;
     private final Symmetry symmetry;
     private final long cacheLimit;
@@ -170,7 +173,8 @@ final class ExhaustiveSearch implements Search {
     private @Nullable Ending decide() {
         // Staying with the running thread saves hand-overs when the Java has to be run. The main thread comes late.
         ThreadState last = execution.lastToMove();
-        if (last != null && !last.isSpinning() && tryThread(last)) {
+        boolean staysOn = last != null && (last.movesMade() + 1) % TIME_SLICE != 0;
+        if (last != null && staysOn && !last.isSpinning() && tryThread(last)) {
             return null;
         }
         List<ThreadState> threads = execution.threads();
@@ -179,6 +183,9 @@ final class ExhaustiveSearch implements Search {
             if (thread != last && !thread.hasEnded() && !thread.isSpinning() && tryThread(thread)) {
                 return null;
             }
+        }
+        if (last != null && !staysOn && !last.isSpinning() && tryThread(last)) {
+            return null;
         }
         for (ThreadState thread : threads) {
             if (thread.isSpinning() && !thread.turn().isErasable()) {

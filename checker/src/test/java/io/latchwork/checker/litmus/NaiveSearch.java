@@ -147,9 +147,7 @@ final class NaiveSearch {
         Relation scFences = sc.and(fences);
 
         Relation eco = rf.or(mo).or(rb).closure();
-        Relation rs = writes.then(sb.and(loc).or(id))
-                .then(writes)
-                .then(rf.then(writes).closure().or(id));
+        Relation rs = writes.then(rf.then(writes).closure().or(id));
         Relation sw = only(i -> nodes.get(i).is("Release"))
                 .then(fences.then(sb).or(id))
                 .then(rs)
