@@ -2,6 +2,7 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.runtime.Strand;
+import io.latchwork.checker.runtime.ThreadControl;
 import io.latchwork.checker.runtime.VirtualTime;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Field;
@@ -95,7 +96,7 @@ public final class InternalCalls {
 
     @Replaces(UNSAFE + "park")
     public static void park(@Nullable Object unsafe, boolean absolute, long time) {
-        ModelLockSupport.parkNanos(absolute ? Timeouts.until(time) : time == 0 ? VirtualTime.FOREVER : time);
+        ThreadControl.current().park(null, absolute ? Timeouts.until(time) : time == 0 ? VirtualTime.FOREVER : time);
     }
 
     @Replaces("java.util.concurrent.atomic.AtomicLong.VMSupportsCS8")

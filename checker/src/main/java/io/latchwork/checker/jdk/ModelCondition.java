@@ -16,30 +16,31 @@ final class ModelCondition implements Condition {
 
     @Override
     public void await() throws InterruptedException {
-        waiters.await(VirtualTime.FOREVER);
+        waiters.awaitSignal(VirtualTime.FOREVER);
     }
 
     @Override
     public void awaitUninterruptibly() {
-        waiters.awaitUninterruptibly();
+        waiters.awaitSignalUninterruptibly();
     }
 
     @Override
     public long awaitNanos(long nanos) throws InterruptedException {
         long start = VirtualTime.begin();
-        waiters.await(nanos);
-        return Math.max(nanos, 0) - (VirtualTime.read() - start);
+        waiters.awaitSignal(nanos);
+        long left = Math.max(nanos, 0) - (VirtualTime.read() - start);
+        return left <= nanos ? left : Long.MIN_VALUE;
     }
 
     @Override
     public boolean await(long timeout, TimeUnit unit) throws InterruptedException {
-        return waiters.await(unit.toNanos(timeout));
+        return waiters.awaitSignal(unit.toNanos(timeout));
     }
 
     @Override
     @SuppressWarnings("JavaUtilDate")
     public boolean awaitUntil(Date deadline) throws InterruptedException {
-        return waiters.await(Timeouts.until(deadline.getTime()));
+        return waiters.awaitSignal(Timeouts.until(deadline.getTime()));
     }
 
     @Override

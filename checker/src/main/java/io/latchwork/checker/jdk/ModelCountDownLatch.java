@@ -3,14 +3,16 @@ package io.latchwork.checker.jdk;
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.runtime.Cell;
+import io.latchwork.checker.runtime.Hooks;
 import io.latchwork.checker.runtime.Strand;
 import io.latchwork.checker.runtime.VirtualTime;
 import io.latchwork.checker.runtime.Wait;
 import io.latchwork.checker.runtime.Waits;
 import io.latchwork.checker.step.Operation;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Stands in for {@link java.util.concurrent.CountDownLatch}. */
+/** Stands in for {@link CountDownLatch}. */
 public class ModelCountDownLatch {
     private final Cell count;
 
@@ -36,6 +38,13 @@ public class ModelCountDownLatch {
 
     public long getCount() {
         return Strand.current().perform(Operation.READ, count, Mode.SYNC_ACQUIRE, 0, 0);
+    }
+
+    /** The real text shows the state. */
+    @Override
+    public String toString() {
+        Hooks.needsRealClass(CountDownLatch.class.getName());
+        return super.toString();
     }
 
     private Wait zero() {

@@ -36,8 +36,9 @@ public final class ModelLockSupport {
         parkUntil(null, epochMillis);
     }
 
+    /** Unlike {@code parkNanos}, it takes the permit even if no time is left. */
     public static void parkUntil(@Nullable Object blocker, long epochMillis) {
-        parkNanos(blocker, Timeouts.until(epochMillis));
+        ThreadControl.current().park(blocker, Timeouts.until(epochMillis));
     }
 
     public static void setCurrentBlocker(@Nullable Object blocker) {}

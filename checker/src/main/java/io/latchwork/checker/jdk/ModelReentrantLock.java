@@ -73,4 +73,11 @@ public class ModelReentrantLock implements Lock {
     public final boolean isFair() {
         return false;
     }
+
+    /** The real text shows the state. */
+    @Override
+    public String toString() {
+        Hooks.needsRealClass(ReentrantLock.class.getName());
+        return super.toString();
+    }
 }

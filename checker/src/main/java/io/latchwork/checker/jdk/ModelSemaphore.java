@@ -15,6 +15,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * Stands in for a {@link java.util.concurrent.Semaphore} that is not fair, and at which threads wait for one permit at a
  * time. Any waiter may then go next. Any other use gets the JDK's own code, since the order of its queue matters.
+ *
+ * <p>As in the JDK, no public method calls another, which a subclass may have overridden.
  */
 public class ModelSemaphore {
     private final Cell permits;
@@ -32,7 +34,7 @@ public class ModelSemaphore {
     }
 
     public void acquire() throws InterruptedException {
-        acquire(1);
+        Waits.interruptibly(take(1), VirtualTime.FOREVER);
     }
 
     public void acquire(int wanted) throws InterruptedException {
@@ -40,7 +42,7 @@ public class ModelSemaphore {
     }
 
     public void acquireUninterruptibly() {
-        acquireUninterruptibly(1);
+        Waits.uninterruptibly(take(1));
     }
 
     public void acquireUninterruptibly(int wanted) {
@@ -48,7 +50,7 @@ public class ModelSemaphore {
     }
 
     public boolean tryAcquire() {
-        return tryAcquire(1);
+        return Waits.attempt(take(1));
     }
 
     public boolean tryAcquire(int wanted) {
@@ -56,7 +58,7 @@ public class ModelSemaphore {
     }
 
     public boolean tryAcquire(long timeout, TimeUnit unit) throws InterruptedException {
-        return tryAcquire(1, timeout, unit);
+        return Waits.interruptibly(take(1), unit.toNanos(timeout));
     }
 
     public boolean tryAcquire(int wanted, long timeout, TimeUnit unit) throws InterruptedException {
@@ -64,12 +66,11 @@ public class ModelSemaphore {
     }
 
     public void release() {
-        release(1);
+        give(1);
     }
 
     public void release(int given) {
-        requireCount(given);
-        Strand.current().perform(Operation.RELEASE, permits, Mode.SYNC_RELEASE, 0, given);
+        give(given);
     }
 
     public int availablePermits() {
@@ -82,6 +83,21 @@ public class ModelSemaphore {
 
     public boolean isFair() {
         return false;
+    }
+
+    /** The real text shows the state. */
+    @Override
+    public String toString() {
+        Hooks.needsRealClass(Semaphore.class.getName());
+        return super.toString();
+    }
+
+    private void give(int given) {
+        requireCount(given);
+        int before = (int) Strand.current().perform(Operation.RELEASE, permits, Mode.SYNC_RELEASE, 0, given);
+        if (before > Integer.MAX_VALUE - given) {
+            Hooks.needsRealClass(Semaphore.class.getName());
+        }
     }
 
     private Wait queueFor(int wanted) {

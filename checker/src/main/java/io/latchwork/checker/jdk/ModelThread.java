@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for {@link Thread}. A virtual thread is a daemon like any other. */
+/** Stands in for {@link Thread}. */
 public class ModelThread implements Runnable, Monitors.OfThread {
     /** Stands in for its namesake, but is never called: an exception that ends a thread fails the execution. */
     @FunctionalInterface
@@ -34,6 +34,13 @@ public class ModelThread implements Runnable, Monitors.OfThread {
             OfPlatform daemon(boolean on);
 
             OfPlatform daemon();
+
+            OfPlatform priority(int priority);
+
+            OfPlatform stackSize(long bytes);
+
+            @Override
+            OfPlatform uncaughtExceptionHandler(UncaughtExceptionHandler handler);
         }
 
         /** Stands in for its namesake. */
@@ -43,11 +50,16 @@ public class ModelThread implements Runnable, Monitors.OfThread {
 
             @Override
             OfVirtual name(String prefix, long start);
+
+            @Override
+            OfVirtual uncaughtExceptionHandler(UncaughtExceptionHandler handler);
         }
 
         Builder name(String name);
 
         Builder name(String prefix, long start);
+
+        Builder uncaughtExceptionHandler(UncaughtExceptionHandler handler);
 
         ModelThread unstarted(Runnable task);
 
@@ -56,32 +68,49 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         ModelThreadFactory factory();
     }
 
+    /** Every thread is in this group, whose methods are not supported. */
+    private static final ThreadGroup GROUP = new ThreadGroup("main");
+
+    private static final ClassValue<Boolean> OVERRIDES_INTERRUPT = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return type.getMethod("interrupt").getDeclaringClass() != ModelThread.class;
+            } catch (NoSuchMethodException e) {
+                throw new LinkageError(type + " has no interrupt", e);
+            }
+        }
+    };
+
     /** Under the name by which the JDK's striped counters look for it. */
     public int threadLocalRandomProbe;
 
     final ThreadControl control;
-    boolean virtual;
     private final @Nullable Runnable task;
     private final long id;
-    private int priority = Thread.NORM_PRIORITY;
-    private @Nullable UncaughtExceptionHandler handler;
 
     public ModelThread() {
         this((Runnable) null);
     }
 
     public ModelThread(@Nullable Runnable task) {
-        this(task, ThreadControl.ofNewThread(null));
-        control.setDaemon(ThreadControl.current().isDaemon());
+        this(task, inheriting(null));
     }
 
     public ModelThread(String name) {
-        this(null, name);
+        this((Runnable) null, name);
     }
 
     public ModelThread(@Nullable Runnable task, String name) {
-        this(task, ThreadControl.ofNewThread(Objects.requireNonNull(name, "name")));
-        control.setDaemon(ThreadControl.current().isDaemon());
+        this(task, inheriting(Objects.requireNonNull(name, "name")));
+    }
+
+    public ModelThread(@Nullable ThreadGroup group, @Nullable Runnable task) {
+        this(task);
+    }
+
+    public ModelThread(@Nullable ThreadGroup group, String name) {
+        this(name);
     }
 
     public ModelThread(@Nullable ThreadGroup group, @Nullable Runnable task, String name) {
@@ -92,8 +121,13 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         this(task, name);
     }
 
+    public ModelThread(
+            @Nullable ThreadGroup group, @Nullable Runnable task, String name, long stackSize, boolean inheritLocals) {
+        this(task, name);
+    }
+
     @SuppressWarnings("this-escape")
-    private ModelThread(@Nullable Runnable task, ThreadControl control) {
+    ModelThread(@Nullable Runnable task, ThreadControl control) {
         this.task = task;
         this.control = control;
         this.id = control.number();
@@ -107,11 +141,11 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public static Builder.OfPlatform ofPlatform() {
-        return new ThreadBuilder(false);
+        return new ThreadBuilder.Platform();
     }
 
     public static Builder.OfVirtual ofVirtual() {
-        return new ThreadBuilder(true);
+        return new ThreadBuilder.Virtual();
     }
 
     public static ModelThread startVirtualThread(Runnable task) {
@@ -129,12 +163,12 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        ThreadControl.current().sleep(Timeouts.of(millis, nanos));
+        sleepNanos(Timeouts.of(millis, nanos));
     }
 
     public static void sleep(Duration duration) throws InterruptedException {
         if (!duration.isNegative()) {
-            ThreadControl.current().sleep(TimeUnit.NANOSECONDS.convert(duration));
+            sleepNanos(TimeUnit.NANOSECONDS.convert(duration));
         }
     }
 
@@ -147,10 +181,15 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public void start() {
-        control.start(() -> {
-            run();
+        Runnable life = () -> {
+            runInItsOwnThread();
             end();
-        });
+        };
+        if (usesItsMonitor()) {
+            inMonitor(() -> control.start(life));
+        } else {
+            control.start(life);
+        }
     }
 
     @Override
@@ -173,10 +212,17 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public final boolean join(Duration duration) throws InterruptedException {
-        return awaitEnd(TimeUnit.NANOSECONDS.convert(duration));
+        long nanos = TimeUnit.NANOSECONDS.convert(duration);
+        if (!control.hasStarted()) {
+            throw new IllegalThreadStateException("the thread has not been started");
+        }
+        return !isAlive() || (nanos > 0 && awaitEnd(nanos));
     }
 
     public void interrupt() {
+        if (OVERRIDES_INTERRUPT.get(getClass())) {
+            ThreadControl.noteThatInterruptsAreWatched();
+        }
         control.interrupt();
     }
 
@@ -197,11 +243,16 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public final String getName() {
-        return control.name();
+        return String.valueOf(control.name.get());
     }
 
     public final void setName(String name) {
-        control.rename(Objects.requireNonNull(name, "name"));
+        Objects.requireNonNull(name, "name");
+        if (Monitors.ofThreadsMatter()) {
+            inMonitor(() -> control.name.set(name));
+        } else {
+            control.name.set(name);
+        }
     }
 
     public final boolean isDaemon() {
@@ -209,22 +260,28 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public final void setDaemon(boolean on) {
+        if (isVirtual() && !on) {
+            throw new IllegalArgumentException("a virtual thread is always a daemon");
+        }
         if (isAlive()) {
             throw new IllegalThreadStateException();
         }
-        control.setDaemon(on);
+        control.daemon.set(on);
     }
 
     public final boolean isVirtual() {
-        return virtual;
+        return this instanceof ModelVirtualThread;
     }
 
     public final int getPriority() {
-        return priority;
+        return (int) Objects.requireNonNull(control.priority.get());
     }
 
     public final void setPriority(int newPriority) {
-        priority = newPriority;
+        validPriority(newPriority);
+        if (!isVirtual() && !hasEnded()) {
+            control.priority.set(newPriority);
+        }
     }
 
     public long getId() {
@@ -236,15 +293,22 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public final @Nullable ThreadGroup getThreadGroup() {
-        return null;
+        return hasEnded() ? null : GROUP;
     }
 
     public @Nullable UncaughtExceptionHandler getUncaughtExceptionHandler() {
-        return handler;
+        if (hasEnded()) {
+            return null;
+        }
+        if (control.handler.get() instanceof UncaughtExceptionHandler handler) {
+            return handler;
+        }
+        throw Strand.current()
+                .unsupported("java.lang.Thread.getUncaughtExceptionHandler, where that is the ThreadGroup");
     }
 
     public void setUncaughtExceptionHandler(@Nullable UncaughtExceptionHandler newHandler) {
-        handler = newHandler;
+        control.handler.set(newHandler);
     }
 
     @Override
@@ -252,15 +316,35 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         return control;
     }
 
+    static int validPriority(int priority) {
+        if (priority < Thread.MIN_PRIORITY || priority > Thread.MAX_PRIORITY) {
+            throw new IllegalArgumentException("no such priority: " + priority);
+        }
+        return priority;
+    }
+
+    /** A virtual thread sleeps by parking, and leaves itself a permit in case it has used one up. */
+    static void sleepNanos(long nanos) throws InterruptedException {
+        ThreadControl self = ThreadControl.current();
+        if (nanos > 0 && self.facade() instanceof ModelVirtualThread) {
+            self.mayHaveStrayPermit();
+        }
+        self.sleep(nanos);
+    }
+
+    void runInItsOwnThread() {
+        run();
+    }
+
     /** Returns false on a timeout. */
     final boolean awaitEnd(long nanos) throws InterruptedException {
-        if (Monitors.ofThreadsMatter() && !virtual) {
+        if (usesItsMonitor()) {
             return awaitEndOnMonitor(nanos);
         }
         // It looks at the interrupt flag only if it has to wait.
         return !control.hasStarted()
                 || (ThreadControl.current().isInterrupted() && !isAlive())
-                || Waits.interruptibly(control.ending(), nanos);
+                || Waits.interruptibly(control.ending(isVirtual()), nanos);
     }
 
     private boolean awaitEndOnMonitor(long nanos) throws InterruptedException {
@@ -268,7 +352,7 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         monitor.mutex().lock();
         try {
             while (isAlive()) {
-                if (!monitor.await(nanos)) {
+                if (!monitor.waitForNotify(nanos)) {
                     return !isAlive();
                 }
             }
@@ -279,19 +363,41 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     private void end() {
-        if (Monitors.ofThreadsMatter() && !virtual) {
-            WaitSet monitor = Monitors.of(this);
-            monitor.mutex().lock();
-            control.end();
-            monitor.signalAll();
-            monitor.mutex().unlock();
+        if (usesItsMonitor()) {
+            inMonitor(() -> {
+                control.end();
+                Monitors.of(this).signalAll();
+            });
         } else {
             control.end();
         }
     }
 
+    /** The JDK starts, joins and ends a platform thread in its monitor, which shows only if others use that too. */
+    private boolean usesItsMonitor() {
+        return Monitors.ofThreadsMatter() && !isVirtual();
+    }
+
+    private void inMonitor(Runnable action) {
+        Hooks.monitorEnter(this);
+        try {
+            action.run();
+        } finally {
+            Hooks.monitorExit(this);
+        }
+    }
+
+    private boolean hasEnded() {
+        return control != ThreadControl.current() && control.state() == Thread.State.TERMINATED;
+    }
+
+    private static ThreadControl inheriting(@Nullable String name) {
+        ThreadControl parent = ThreadControl.current();
+        return ThreadControl.ofNewThread(name, parent.isDaemon(), (int) Objects.requireNonNull(parent.priority.get()));
+    }
+
     @Override
     public String toString() {
-        return "Thread[" + control.name() + "]";
+        return "Thread[" + getName() + "]";
     }
 }

@@ -5,6 +5,7 @@ import io.latchwork.checker.runtime.Accesses;
 import io.latchwork.checker.runtime.Cell;
 import io.latchwork.checker.runtime.Strand;
 import io.latchwork.checker.runtime.ThreadControl;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public class ModelThreadLocal {
     public ModelThreadLocal() {}
 
     public static ModelThreadLocal withInitial(Supplier<?> supplier) {
+        Objects.requireNonNull(supplier);
         return new ModelThreadLocal() {
             @Override
             protected Object initialValue() {

@@ -40,7 +40,7 @@ public final class ObjectCalls {
 
     @Replaces("java.lang.Object.wait")
     public static void await(Object monitor, long millis, int nanos) throws InterruptedException {
-        Monitors.of(Objects.requireNonNull(monitor)).await(Timeouts.zeroMeansForever(millis, nanos));
+        Monitors.of(Objects.requireNonNull(monitor)).waitForNotify(Timeouts.zeroMeansForever(millis, nanos));
     }
 
     @Replaces("java.lang.Object.notify")

@@ -2,7 +2,6 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.runtime.ForeignCalls;
 import io.latchwork.checker.runtime.Strand;
-import io.latchwork.checker.runtime.ThreadControl;
 import io.latchwork.checker.runtime.VirtualTime;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -38,7 +37,7 @@ public final class SystemCalls {
     @Replaces("java.util.concurrent.TimeUnit.sleep")
     public static void sleep(TimeUnit unit, long timeout) throws InterruptedException {
         if (timeout > 0) {
-            ThreadControl.current().sleep(unit.toNanos(timeout));
+            ModelThread.sleepNanos(unit.toNanos(timeout));
         }
     }
 

@@ -9,6 +9,8 @@ public final class Monitors {
     /** Marks the objects that checked code knows threads as, on whose monitors the real {@code join} waits. */
     public interface OfThread {
         ThreadFacts latchworkFacts();
+
+        void interrupt();
     }
 
     private Monitors() {}

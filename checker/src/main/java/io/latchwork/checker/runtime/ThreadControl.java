@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What other threads can do to a thread and see of it: its life, its permit and its interrupt flag. */
 public final class ThreadControl implements ThreadFacts, Named {
     private static final long MAIN_THREAD = 0x6D61_696EL;
+    private static final long MAIN_NUMBER = 1;
 
     /** Leaves room in one counter for two numbers: that of all threads, and that of those with a default name. */
     private static final long ONE_UNNAMED = 1L << 32;
@@ -28,11 +29,14 @@ public final class ThreadControl implements ThreadFacts, Named {
     private final Cell started;
     private final Cell ended;
     private final Cell permit;
-    private final Cell name;
-    private final Cell daemon;
+
+    public final ThreadSetting name;
+    public final ThreadSetting daemon;
+    public final ThreadSetting priority;
+    public final ThreadSetting handler;
 
     /** Set once, before any other thread can have this. */
-    private @Nullable Object facade;
+    private Monitors.@Nullable OfThread facade;
 
     // Only the thread itself uses these, so they need no cells.
     private final IdentityHashMap<Object, Cell> threadLocals = new IdentityHashMap<>(2);
@@ -40,21 +44,22 @@ public final class ThreadControl implements ThreadFacts, Named {
     private @Nullable Object blocker;
     private int strayPermits;
 
-    private ThreadControl(Strand creator, long number, String firstName, boolean isMain, Origin origin) {
+    private ThreadControl(Strand creator, long number, String name, boolean daemon, int priority, Origin origin) {
         Shadows shadows = creator.run.shadows();
         this.nameInSteps = origin.name();
         this.number = number;
-        started = shadows.filled(flag("started", Variable.Role.ORDINARY, origin), isMain);
+        started = shadows.filled(flag("started", Variable.Role.ORDINARY, origin), number == MAIN_NUMBER);
         ended = flag("ended", Variable.Role.ORDINARY, origin);
         permit = flag("permit", Variable.Role.ORDINARY, origin);
         interruptFlag = flag("interrupt flag", Variable.Role.INTERRUPT_FLAG, origin);
-        daemon = flag("daemon", Variable.Role.BOOKKEEPING, origin);
-        name = shadows.filled(
-                Cell.modelling(this, "name", ValueType.REFERENCE, Variable.Role.BOOKKEEPING, origin), firstName);
+        this.name = setting(shadows, "name", ValueType.REFERENCE, name, Mode.VOLATILE, origin);
+        this.daemon = setting(shadows, "daemon", ValueType.BOOLEAN, daemon, Mode.OPAQUE, origin);
+        this.priority = setting(shadows, "priority", ValueType.INT, priority, Mode.OPAQUE, origin);
+        this.handler = setting(shadows, "handler", ValueType.REFERENCE, null, Mode.VOLATILE, origin);
     }
 
     /** Without a name, it gets the JDK's default. */
-    public static ThreadControl ofNewThread(@Nullable String name) {
+    public static ThreadControl ofNewThread(@Nullable String name, boolean daemon, int priority) {
         Strand creator = Strand.current();
         creator.noteEffect();
         long before = creator.perform(
@@ -64,7 +69,8 @@ public final class ThreadControl implements ThreadFacts, Named {
                 0,
                 name == null ? ONE_UNNAMED + 1 : 1);
         String given = name != null ? name : "Thread-" + before / ONE_UNNAMED;
-        return new ThreadControl(creator, before % ONE_UNNAMED + 2, given, false, creator.nextOrigin(null));
+        return new ThreadControl(
+                creator, before % ONE_UNNAMED + MAIN_NUMBER + 1, given, daemon, priority, creator.nextOrigin(null));
     }
 
     /** That of the calling thread. */
@@ -78,7 +84,8 @@ public final class ThreadControl implements ThreadFacts, Named {
         if (strand.control instanceof ThreadControl control) {
             return control;
         }
-        ThreadControl main = new ThreadControl(strand, 1, "main", true, Origin.unknown(MAIN_THREAD));
+        ThreadControl main = new ThreadControl(
+                strand, MAIN_NUMBER, "main", false, Thread.NORM_PRIORITY, Origin.unknown(MAIN_THREAD));
         strand.control = main;
         if (strand.run.trace() != null) {
             strand.run.trace().isMain(main);
@@ -93,7 +100,8 @@ public final class ThreadControl implements ThreadFacts, Named {
 
     @Override
     public String nameForReport() {
-        return String.valueOf(name.latestValue());
+        String given = String.valueOf(name.latest());
+        return given.isEmpty() ? "Thread#" + number : given;
     }
 
     @Override
@@ -106,28 +114,16 @@ public final class ThreadControl implements ThreadFacts, Named {
         return number;
     }
 
-    public String name() {
-        return String.valueOf(Accesses.read(Strand.current(), name, Mode.PLAIN));
-    }
-
-    public void rename(String newName) {
-        note(name, newName);
-    }
-
     public boolean isDaemon() {
-        return Objects.equals(Accesses.read(Strand.current(), daemon, Mode.PLAIN), true);
-    }
-
-    public void setDaemon(boolean on) {
-        note(daemon, on);
+        return Objects.equals(daemon.get(), true);
     }
 
     /** The object that checked code knows the thread as. */
-    public @Nullable Object facade() {
+    public Monitors.@Nullable OfThread facade() {
         return facade;
     }
 
-    public void setFacade(Object thread) {
+    public void setFacade(Monitors.OfThread thread) {
         facade = thread;
     }
 
@@ -150,10 +146,10 @@ public final class ThreadControl implements ThreadFacts, Named {
         Strand parent = Strand.current();
         parent.stopBeingAlone();
         if (parent.perform(Operation.START, started, Mode.SYNC_RELEASE, 0, 1) != 0) {
-            throw new IllegalThreadStateException(name() + " has already been started");
+            throw new IllegalThreadStateException(name.get() + " has already been started");
         }
         of(parent).knownToHaveStarted.add(this);
-        name(); // the step that starts it carries its name, and so must depend on that
+        name.get(); // the step that starts it carries its name, and so must depend on that
         parent.spawn(this, isDaemon(), () -> {
             task.run();
             return null;
@@ -167,7 +163,7 @@ public final class ThreadControl implements ThreadFacts, Named {
 
     public boolean hasStarted() {
         ThreadControl caller = current();
-        if (caller == this || number == 1 || caller.knownToHaveStarted.contains(this)) {
+        if (caller == this || number == MAIN_NUMBER || caller.knownToHaveStarted.contains(this)) {
             return true;
         }
         boolean seen = Strand.current().perform(Operation.READ, started, Mode.SYNC_ONLY, 0, 0) != 0;
@@ -184,8 +180,8 @@ public final class ThreadControl implements ThreadFacts, Named {
     }
 
     /** What a thread that joins this one waits for, once this has started. */
-    public Wait ending() {
-        return new Wait(Operation.JOIN, Operation.TRY_JOIN, ended, 1, 0, false);
+    public Wait ending(boolean parks) {
+        return new Wait(Operation.JOIN, Operation.TRY_JOIN, ended, 1, 0, parks);
     }
 
     public void interrupt() {
@@ -193,7 +189,31 @@ public final class ThreadControl implements ThreadFacts, Named {
     }
 
     public boolean isInterrupted() {
-        return Strand.current().perform(Operation.READ, interruptFlag, Mode.SYNC_ACQUIRE, 0, 0) != 0;
+        Strand strand = Strand.current();
+        boolean isSet = strand.perform(Operation.READ, interruptFlag, Mode.SYNC_ACQUIRE, 0, 0) != 0;
+        if (isSet && strand.control != this) {
+            noteThatInterruptsAreWatched();
+        }
+        return isSet;
+    }
+
+    public static void noteThatInterruptsAreWatched() {
+        Strand.current().require(Fact.of(Fact.Kind.INTERRUPTS_WATCHED));
+    }
+
+    /** If not, a wait that an interrupt does not end can leave the flag alone. */
+    static boolean interruptsAreWatched() {
+        Strand strand = Strand.current();
+        return !strand.takesNoSteps() && strand.knows(Fact.of(Fact.Kind.INTERRUPTS_WATCHED));
+    }
+
+    /** Sets the flag again as the JDK's locks do, through a method that a subclass may have overridden. */
+    void restoreInterrupt() {
+        if (facade == null) {
+            interrupt();
+        } else {
+            facade.interrupt();
+        }
     }
 
     /** Called by the thread itself. The JVM's interrupt also unparks, and that permit outlasts the flag. */
@@ -242,7 +262,7 @@ public final class ThreadControl implements ThreadFacts, Named {
     }
 
     /** Whether it can make a difference that the real class parks where its stand-in blocks. */
-    public static boolean permitsMatter() {
+    static boolean permitsMatter() {
         Strand strand = Strand.current();
         if (strand.takesNoSteps() && !strand.alone) {
             return false; // a quiet initializer shares nothing, and so never has to wait
@@ -252,7 +272,10 @@ public final class ThreadControl implements ThreadFacts, Named {
     }
 
     /** Called by the thread itself, where the real class may have parked it: that can use up a permit, or leave one. */
-    public void mayHaveParked() {
+    void mayHaveParked() {
+        if (!permitsMatter()) {
+            return;
+        }
         Strand strand = Strand.current();
         if (strand.perform(Operation.READ, permit, Mode.SYNC_ONLY, 0, 0) != 0 && strand.choose(2) == 1) {
             strand.perform(Operation.CLEAR, permit, Mode.SYNC_ONLY, 1, 0);
@@ -272,11 +295,9 @@ public final class ThreadControl implements ThreadFacts, Named {
         return Cell.modelling(this, what, ValueType.BOOLEAN, role, origin);
     }
 
-    private static void note(Cell cell, Object value) {
-        Strand strand = Strand.current();
-        if (!value.equals(Accesses.read(strand, cell, Mode.PLAIN))) {
-            strand.noteEffect();
-            Accesses.write(strand, cell, Mode.PLAIN, value);
-        }
+    private ThreadSetting setting(
+            Shadows shadows, String what, ValueType type, @Nullable Object value, Mode mode, Origin origin) {
+        return new ThreadSetting(
+                shadows.filled(Cell.modelling(this, what, type, Variable.Role.ORDINARY, origin), value), mode);
     }
 }

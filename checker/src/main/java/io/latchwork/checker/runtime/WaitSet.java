@@ -32,9 +32,50 @@ public final class WaitSet {
         }
     }
 
+    /** One wait of the calling thread. Making it joins the line and gives up the lock. */
+    private final class Waiter {
+        private final Strand strand = Strand.current();
+        private final Cell ticket = strand.newCell(lock(mutex), "waiter", ValueType.BYTE, (byte) WAITING);
+        private final int holds = mutex.holdCount();
+        private long seen;
+
+        Waiter() {
+            List<Cell> tickets = tickets();
+            tickets.add(ticket);
+            setTickets(tickets);
+            mutex.unlock(holds);
+        }
+
+        /** Returns false if it has seen the interrupt flag set, and is still in the line. */
+        boolean sleep(long nanos, @Nullable Cell interruptFlag) {
+            seen = nanos < VirtualTime.FOREVER
+                    ? strand.perform(Operation.TIMED_WAIT, ticket, Mode.SYNC_ONLY, WAITING, LEFT)
+                    : strand.perform(Operation.WAIT, ticket, Mode.SYNC_ONLY, SIGNALLED, LEFT, interruptFlag);
+            return strand.way() != Way.INTERRUPT;
+        }
+
+        void leave() {
+            seen = strand.perform(Operation.LEAVE, ticket, Mode.SYNC_ONLY, WAITING, LEFT);
+        }
+
+        /** Returns whether it was woken, by a signal or for no reason, rather than by the time or an interrupt. */
+        boolean relock() {
+            boolean woken = seen != WAITING;
+            if (woken) {
+                strand.noteEffect(); // it has used up a signal, or lost its place in the queue
+            }
+            mutex.lock(holds);
+            List<Cell> tickets = seen == SIGNALLED ? new ArrayList<>() : tickets();
+            if (tickets.remove(ticket)) {
+                setTickets(tickets);
+            }
+            return woken;
+        }
+    }
+
     private final Mutex mutex;
 
-    /** A condition signals the thread that has waited longest, and its waiters park. A monitor does neither. */
+    /** A condition signals the thread that has waited longest, and a monitor any. */
     private final boolean isCondition;
 
     /** Holds a {@link Line}, or null if nobody waits. Guarded by the mutex. */
@@ -55,12 +96,16 @@ public final class WaitSet {
         return mutex;
     }
 
-    /** Returns false on a timeout. */
-    public boolean await(long nanos) throws InterruptedException {
+    /** As {@code Object.wait}, which looks at the interrupt flag once it has the monitor again. False on a timeout. */
+    public boolean waitForNotify(long nanos) throws InterruptedException {
         mutex.requireHeld();
         ThreadControl self = ThreadControl.current();
         self.refuseIfInterrupted();
-        if (waitOnce(self.interruptFlag, nanos)) {
+        Waiter waiter = new Waiter();
+        if (!waiter.sleep(nanos, self.interruptFlag)) {
+            waiter.leave();
+        }
+        if (waiter.relock()) {
             return true;
         }
         self.refuseIfInterrupted();
@@ -68,9 +113,46 @@ public final class WaitSet {
         return false;
     }
 
-    public void awaitUninterruptibly() {
+    /** As {@code Condition.await}, which settles why it woke before it takes the lock again. False on a timeout. */
+    public boolean awaitSignal(long nanos) throws InterruptedException {
+        ThreadControl self = ThreadControl.current();
+        self.refuseIfInterrupted();
         mutex.requireHeld();
-        waitOnce(null, VirtualTime.FOREVER);
+        Waiter waiter = new Waiter();
+        boolean interrupted = nanos < VirtualTime.FOREVER && self.clearInterrupt();
+        if (interrupted || nanos <= 0) {
+            waiter.leave();
+        } else if (!waiter.sleep(nanos, self.interruptFlag)) {
+            interrupted = self.clearInterrupt();
+            waiter.leave();
+        }
+        if (nanos > 0) {
+            self.mayHaveParked();
+        }
+        boolean woken = waiter.relock();
+        if (interrupted && !woken) {
+            throw new InterruptedException();
+        } else if (interrupted) {
+            self.restoreInterrupt();
+        } else if (!woken) {
+            VirtualTime.expire(nanos);
+        }
+        return woken;
+    }
+
+    public void awaitSignalUninterruptibly() {
+        mutex.requireHeld();
+        ThreadControl self = ThreadControl.current();
+        Waiter waiter = new Waiter();
+        boolean interrupted = false;
+        while (!waiter.sleep(VirtualTime.FOREVER, ThreadControl.interruptsAreWatched() ? self.interruptFlag : null)) {
+            interrupted |= self.clearInterrupt();
+        }
+        self.mayHaveParked();
+        waiter.relock();
+        if (interrupted) {
+            self.restoreInterrupt();
+        }
     }
 
     public void signal() {
@@ -94,38 +176,6 @@ public final class WaitSet {
 
     private static boolean signal(Cell ticket) {
         return Strand.current().perform(Operation.NOTIFY, ticket, Mode.SYNC_ONLY, WAITING, SIGNALLED) == WAITING;
-    }
-
-    /** Returns whether it was woken, by a signal or for no reason, rather than by the time or an interrupt. */
-    private boolean waitOnce(@Nullable Cell interruptFlag, long nanos) {
-        Strand strand = Strand.current();
-        Cell ticket = strand.newCell(lock(mutex), "waiter", ValueType.BYTE, (byte) WAITING);
-        List<Cell> tickets = tickets();
-        tickets.add(ticket);
-        setTickets(tickets);
-        int holds = mutex.holdCount();
-        mutex.unlock(holds);
-
-        long seen = nanos < VirtualTime.FOREVER
-                ? strand.perform(Operation.TIMED_WAIT, ticket, Mode.SYNC_ONLY, WAITING, LEFT)
-                : strand.perform(Operation.WAIT, ticket, Mode.SYNC_ONLY, SIGNALLED, LEFT, interruptFlag);
-        if (strand.way() == Way.INTERRUPT) {
-            seen = strand.perform(Operation.LEAVE, ticket, Mode.SYNC_ONLY, WAITING, LEFT);
-        }
-        boolean woken = seen != WAITING;
-        if (woken) {
-            strand.noteEffect(); // it has used up a signal, or lost its place in the queue
-        }
-        if (isCondition && ThreadControl.permitsMatter()) {
-            ThreadControl.current().mayHaveParked();
-        }
-
-        mutex.lock(holds);
-        tickets = seen == SIGNALLED ? new ArrayList<>() : tickets();
-        if (tickets.remove(ticket)) {
-            setTickets(tickets);
-        }
-        return woken;
     }
 
     private List<Cell> tickets() {

@@ -15,7 +15,9 @@ public final class Waits {
     }
 
     public static void uninterruptibly(Wait wait) {
-        if (!takesItWithoutParking(wait)) {
+        if (wait.parks() && ThreadControl.interruptsAreWatched()) {
+            clearingInterrupts(wait);
+        } else if (!takesItWithoutParking(wait)) {
             block(wait, null);
         }
     }
@@ -44,6 +46,22 @@ public final class Waits {
         }
         VirtualTime.expire(nanos);
         return false;
+    }
+
+    /** A parked thread has to clear its interrupt flag in order to park again. */
+    private static void clearingInterrupts(Wait wait) {
+        if (attempt(wait)) {
+            return;
+        }
+        ThreadControl self = ThreadControl.current();
+        self.mayHaveParked();
+        boolean interrupted = false;
+        while (block(wait, self.interruptFlag) == Way.INTERRUPT) {
+            interrupted |= self.clearInterrupt();
+        }
+        if (interrupted) {
+            self.restoreInterrupt();
+        }
     }
 
     /** Where it matters, tries first, so as to know whether the real class might park. */

@@ -22,6 +22,10 @@ public record Fact(Kind kind, String subject) {
         PERMITS_MATTER,
         /** Somebody uses the monitor of a thread, on which {@code join} waits. */
         THREAD_MONITORS,
+        /** A thread's name, priority or the like is set while other threads run. */
+        THREAD_SETTINGS_CHANGE,
+        /** Somebody could notice that a lock clears the interrupt flag while it waits, and sets it again afterwards. */
+        INTERRUPTS_WATCHED,
         /** A thread took another step after the same replies, so no step is remembered from one execution to the next. */
         UNCACHED
     }

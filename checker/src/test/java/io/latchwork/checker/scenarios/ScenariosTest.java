@@ -39,6 +39,16 @@ class ScenariosTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> synchronizers() {
+        return testsOf(Synchronizers.class);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> threads() {
+        return testsOf(Threads.class);
+    }
+
+    @TestFactory
     Stream<DynamicTest> loopsAndTime() {
         return testsOf(Loops.class);
     }
