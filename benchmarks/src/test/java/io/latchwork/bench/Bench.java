@@ -4,6 +4,8 @@ import io.latchwork.kit.JsonLines;
 import io.latchwork.kit.Measurement;
 import io.latchwork.kit.Request;
 import io.latchwork.kit.Settings;
+import java.io.File;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -19,10 +21,12 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Runs one key's suite under JMH, in rounds of one fork for each side, and reports the ratios. */
 public final class Bench {
+    private static final String CLASS_PATH = "java.class.path";
+
     private final String key;
     private final JsonLines<Measurement> results;
 
-    Bench(Request request) {
+    public Bench(Request request) {
         key = request.key();
         results = new JsonLines<>(request.resultFile(), Measurement.class);
     }
@@ -135,6 +139,15 @@ public final class Bench {
                 .timeout(TimeValue.minutes(1))
                 .shouldFailOnError(true);
         trial.parameters().forEach((name, value) -> options.param(name, value.toString()));
-        return new Runner(options.build()).runSingle();
+        // JMH gives a fork the class path that it finds in this property.
+        String ours = System.getProperty(CLASS_PATH);
+        List<String> entries = new ArrayList<>(trial.otherBuilds());
+        entries.add(ours);
+        System.setProperty(CLASS_PATH, String.join(File.pathSeparator, entries));
+        try {
+            return new Runner(options.build()).runSingle();
+        } finally {
+            System.setProperty(CLASS_PATH, ours);
+        }
     }
 }

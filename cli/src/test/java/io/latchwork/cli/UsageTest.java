@@ -31,6 +31,8 @@ class UsageTest {
                 "bugs lwlock --only nothing | 2 | no-unpark",
                 "bench --html no/such/folder/out.html | 2 | there is no folder",
                 "bench --charts no/such/folder | 2 | is no folder",
+                "bench --other-checker no/such.jar | 2 | is no jar or class folder of the checker",
+                "bench --checker --experiments | 2 | the checker has no experiment",
                 "bench --experiments lwlock | 2 | the keys that have one are [lazyvxid, waituntilfree",
                 "bench --experiments groupclog lwlock | 2 | lwlock has no experiment",
                 "bugs --json . | 2 | it is a folder"

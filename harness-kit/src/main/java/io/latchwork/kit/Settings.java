@@ -9,6 +9,7 @@ public final class Settings {
     public static final String CHECKOUT = "latchwork.checkout";
     public static final String SOURCES = "latchwork.sources";
     public static final String BASE_CLASS_PATH = "latchwork.baseClassPath";
+    public static final String OTHER_CHECKER = "latchwork.otherChecker";
     public static final long DEFAULT_SEED = 1;
 
     private Settings() {}

@@ -3,7 +3,6 @@ package io.latchwork.cli.bench;
 import static io.latchwork.cli.report.Figures.figure;
 import static io.latchwork.cli.report.Figures.interval;
 
-import io.latchwork.cli.Key;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Bar;
 import io.latchwork.cli.report.Report.Case;
@@ -22,7 +21,7 @@ import java.util.Map;
 public final class BenchReport {
     private BenchReport() {}
 
-    static Report of(Map<Key, BenchRunner.Outcome> outcomes, boolean experiments) {
+    static Report of(Map<String, BenchRunner.Outcome> outcomes, boolean experiments) {
         List<Measurement> all = outcomes.values().stream()
                 .flatMap(outcome -> outcome.measurements().stream())
                 .toList();
@@ -46,9 +45,9 @@ public final class BenchReport {
                     bars.add(new Bar(name, each.ratio(), each.low(), each.high(), standing.tone(), each.published()));
                 }
             }
-            report.add(new Chart(experiments ? Experiments.title(key).orElseThrow() : key.toString(), bars));
+            report.add(new Chart(experiments ? Experiments.title(key).orElseThrow() : key, bars));
             if (addProblem(report, key, outcome)) {
-                incomplete.add(key.toString());
+                incomplete.add(key);
             }
         });
         report.put("incomplete", incomplete);
@@ -57,7 +56,7 @@ public final class BenchReport {
     }
 
     /** Reports benchmarks that did not finish, and returns whether that is so. */
-    public static boolean addProblem(Report report, Key key, BenchRunner.Outcome outcome) {
+    public static boolean addProblem(Report report, String key, BenchRunner.Outcome outcome) {
         String problem = outcome.problem();
         if (problem != null) {
             String title = "INCOMPLETE " + key + " benchmarks";

@@ -2,7 +2,6 @@ package io.latchwork.cli.bench;
 
 import static io.latchwork.cli.report.Figures.figure;
 
-import io.latchwork.cli.Key;
 import io.latchwork.cli.run.Scratch;
 import io.latchwork.kit.JsonLines;
 import io.latchwork.kit.Measurement;
@@ -14,14 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one key's benchmarks in a process of their own. */
+/** Runs the benchmarks of one key, or of the checker, in a process of their own. */
 public record BenchRunner(Scratch scratch, PrintWriter progress) {
     /** What was measured, and why the rest was not. */
     public record Outcome(
             List<Measurement> measurements, @Nullable String problem, String output) {}
 
     /** The launcher is the command that starts a main class of the benchmarks. */
-    public Outcome run(List<String> launcher, Key key, Duration limit) throws IOException, InterruptedException {
+    public Outcome run(List<String> launcher, String key, Duration limit) throws IOException, InterruptedException {
         if (limit.isNegative()) {
             return new Outcome(List.of(), "the budget ran out before they started", "");
         }
@@ -30,7 +29,7 @@ public record BenchRunner(Scratch scratch, PrintWriter progress) {
         Path resultFile = folder.resolve("measurements.jsonl");
         Path log = folder.resolve("output.log");
         List<String> command = new ArrayList<>(launcher);
-        command.addAll(List.of(resultFile.toString(), key.toString()));
+        command.addAll(List.of(resultFile.toString(), key));
         Process process = scratch.start(new ProcessBuilder(command).directory(folder.toFile()), log);
         JsonLines<Measurement> results = new JsonLines<>(resultFile, Measurement.class);
         List<Measurement> measurements = new ArrayList<>();

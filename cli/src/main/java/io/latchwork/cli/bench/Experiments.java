@@ -17,9 +17,9 @@ final class Experiments {
 
     private Experiments() {}
 
-    static Optional<String> title(Key key) {
+    static Optional<String> title(String key) {
         return ALL.stream()
-                .filter(each -> each.key() == key)
+                .filter(each -> each.key().toString().equals(key))
                 .map(Experiment::title)
                 .findFirst();
     }

@@ -35,6 +35,10 @@ public final class CommonOptions {
     @Option(names = "--deep", description = "Takes larger bounds and much longer.")
     public boolean deep;
 
+    public boolean namesKeys() {
+        return !names.isEmpty();
+    }
+
     /** Returns the keys that were named, or these if none was. */
     public List<Key> keysOr(List<Key> byDefault) {
         return names.isEmpty() ? byDefault : keys();

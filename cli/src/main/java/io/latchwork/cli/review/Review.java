@@ -148,7 +148,7 @@ final class Review {
                 build.java("benchmarks", "io.latchwork.bench.BaseAgainstChange", false, Settings.DEFAULT_SEED);
         launcher.add(1, "-D" + Settings.BASE_CLASS_PATH + "=" + base.build.classPath("benchmarks"));
         BenchRunner.Outcome outcome =
-                new BenchRunner(scratch, progress).run(launcher, key, deadline.atMost(LIMIT_FOR_BENCHMARKS));
+                new BenchRunner(scratch, progress).run(launcher, key.toString(), deadline.atMost(LIMIT_FOR_BENCHMARKS));
         if (outcome.output().contains(Measurement.BASE_LACKS_CODE)) {
             notChecked.add("Speed of " + key + ": its benchmarks use code that the base does not have.");
         } else {

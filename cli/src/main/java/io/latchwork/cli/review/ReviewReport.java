@@ -129,7 +129,7 @@ record ReviewReport(Change change, Impact impact) {
         List<Speed> speeds = new ArrayList<>();
         benchmarks.forEach((key, outcome) -> {
             speeds.addAll(Speed.fromPairs(outcome.measurements()));
-            BenchReport.addProblem(report, key, outcome);
+            BenchReport.addProblem(report, key.toString(), outcome);
         });
         List<List<Cell>> rows = new ArrayList<>();
         List<Bar> bars = new ArrayList<>();

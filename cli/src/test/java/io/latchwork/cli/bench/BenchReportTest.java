@@ -31,7 +31,7 @@ class BenchReportTest {
         Measurement measured = new Measurement("groupclog", "a < b", "peer", 1, 0.9, 1.1, null, 1.26, null);
         assertEquals("1.26", BenchReport.standing(measured).text());
         ChartFiles.write(
-                BenchReport.of(Map.of(Key.GROUPCLOG, new BenchRunner.Outcome(List.of(measured), null, "")), true),
+                BenchReport.of(Map.of("groupclog", new BenchRunner.Outcome(List.of(measured), null, "")), true),
                 folder);
         Document chart = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
@@ -44,7 +44,7 @@ class BenchReportTest {
         for (Key key : Key.values()) {
             Path source = Settings.checkout()
                     .resolve("benchmarks/src/test/java/io/latchwork/" + key + "/PublishedExperiment.java");
-            assertEquals(Files.exists(source), Experiments.title(key).isPresent(), key.toString());
+            assertEquals(Files.exists(source), Experiments.title(key.toString()).isPresent(), key.toString());
         }
     }
 
@@ -53,11 +53,11 @@ class BenchReportTest {
         List<Measurement> missed = List.of(new Measurement("lwlock", "case", "peer", 0.5, 0.4, 0.6, 0.95));
         assertEquals(
                 0,
-                BenchReport.of(Map.of(Key.LWLOCK, new BenchRunner.Outcome(missed, null, "")), false)
+                BenchReport.of(Map.of("lwlock", new BenchRunner.Outcome(missed, null, "")), false)
                         .exitStatus());
         assertEquals(
                 3,
-                BenchReport.of(Map.of(Key.LWLOCK, new BenchRunner.Outcome(missed, "crash", "")), false)
+                BenchReport.of(Map.of("lwlock", new BenchRunner.Outcome(missed, "crash", "")), false)
                         .exitStatus());
     }
 }
