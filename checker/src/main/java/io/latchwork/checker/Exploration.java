@@ -10,11 +10,13 @@ import io.latchwork.checker.search.Problem;
 import io.latchwork.checker.search.Tally;
 import io.latchwork.checker.search.Team;
 import io.latchwork.checker.step.Fact;
+import io.latchwork.checker.step.Interpreter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -35,14 +37,17 @@ final class Exploration {
     private final Set<String> contended = new HashSet<>();
     private LoadedScenario scenario;
     private Bounds bounds;
+
+    // The executions of the present round, and of the searches with longer jumps of the clock before it.
     private Tally tally = new Tally();
+    private Tally earlier = new Tally();
 
     Exploration(Plan plan, Observer observer) {
         this.plan = plan;
         this.observer = observer;
         this.progress = new Progress(plan);
         this.scenario = new LoadedScenario(plan, facts);
-        this.bounds = new Bounds(plan.flukes, Bounds.LONGEST_JUMP);
+        this.bounds = new Bounds(plan.flukes, Interpreter.LONG_JUMP);
     }
 
     Result run() {
@@ -57,8 +62,21 @@ final class Exploration {
     /** Searches up to the first execution that fails or cannot be followed, and returns null if there is none. */
     @Nullable
     Finding search() throws Unfinished {
+        Finding finding = searchUntilNothingIsLearned(plan.preemptions);
+        OptionalInt few = OptionalInt.of(Math.min(plan.preemptions.orElse(1), 1));
+        for (long jump : scenario.setup.deadlines.shorterJumps()) {
+            if (finding == null) {
+                earlier = total();
+                bounds = new Bounds(plan.flukes, jump);
+                finding = searchUntilNothingIsLearned(few);
+            }
+        }
+        return finding;
+    }
+
+    private @Nullable Finding searchUntilNothingIsLearned(OptionalInt preemptions) throws Unfinished {
         while (true) {
-            Finding finding = searchOnce();
+            Finding finding = searchOnce(preemptions);
             List<Fact> learned = finding == null ? scenario.setup.wronglyFolded() : factsIn(finding.stop());
             if (!facts.addAll(learned)) {
                 return finding;
@@ -84,12 +102,12 @@ final class Exploration {
         return stop instanceof Ending.Diverged ? List.of(Fact.of(Fact.Kind.UNCACHED)) : List.of();
     }
 
-    private @Nullable Finding searchOnce() throws Unfinished {
+    private @Nullable Finding searchOnce(OptionalInt preemptions) throws Unfinished {
         Setup setup = scenario.setup;
         Problem problem = new Problem(
                 () -> new JavaInterpreter(setup, null),
                 bounds,
-                plan.preemptions,
+                preemptions,
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
@@ -97,7 +115,6 @@ final class Exploration {
         try (Team team = Team.start(problem)) {
             Team.Report report = await(team);
             tally = report.tally();
-            contended.clear();
             contended.addAll(team.contended());
             return report.finding();
         }
@@ -131,23 +148,24 @@ final class Exploration {
         int preemptions = scenario.setup.wronglyFolded().isEmpty() ? soFar.finishedPreemptions() : -1;
         String finished =
                 preemptions < 0 ? "" : "; finished: every schedule with up to " + Plan.count(preemptions, "preemption");
-        return new Unfinished(why + " after " + tally.executions() + " executions" + finished, cause);
+        return new Unfinished(why + " after " + total().executions() + " executions" + finished, cause);
     }
 
     private Result judge(@Nullable Finding finding) {
         scenario.loader.giveBack();
+        Tally all = total();
         if (finding != null) {
             return conclude(Verdict.INCOMPLETE, describe(finding.stop()));
         }
-        if (tally.executions() == 0) {
+        if (all.executions() == 0) {
             return conclude(Verdict.INCOMPLETE, "no execution ran to its end");
         }
-        if (tally.wasCutShort()) {
+        if (all.wasCutShort()) {
             return conclude(
                     Verdict.INCOMPLETE,
                     "spinning threads can see each other's failed tries any number of times, so there is no end of executions; bound the preemptions");
         }
-        Set<String> outcomes = tally.outcomes();
+        Set<String> outcomes = all.outcomes();
         List<String> missed = plan.goals.stream()
                 .filter(goal -> outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
                 .toList();
@@ -185,7 +203,14 @@ final class Exploration {
     }
 
     private Result result(Verdict verdict, String reason, @Nullable CounterExample story, @Nullable Path file) {
-        return new Result(plan, tally, contended, elapsed(), verdict, reason, story, file);
+        return new Result(plan, total(), contended, elapsed(), verdict, reason, story, file);
+    }
+
+    private Tally total() {
+        Tally total = new Tally();
+        total.add(earlier);
+        total.add(tally);
+        return total;
     }
 
     private Duration elapsed() {

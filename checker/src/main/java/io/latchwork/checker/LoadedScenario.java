@@ -3,6 +3,7 @@ package io.latchwork.checker;
 import io.latchwork.checker.execution.Bounds;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.jdk.Texts;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Narrator;
@@ -17,7 +18,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -113,12 +113,7 @@ final class LoadedScenario {
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         }
-        Object outcome = ((Callable<?>) instance).call();
-        if (outcome != null && outcome.getClass().isArray()) { // whose own string would be its address
-            String nested = Arrays.deepToString(new Object[] {outcome});
-            return nested.substring(1, nested.length() - 1);
-        }
-        return Names.original(String.valueOf(outcome));
+        return Names.original(Texts.ofOutcome(((Callable<?>) instance).call()));
     }
 
     /** Throws {@link IllegalArgumentException} if the class is missing or cannot be a scenario with any arguments. */

@@ -11,9 +11,6 @@ import java.util.Map;
  * @param jumpNanos how far the clock jumps
  */
 public record Bounds(Map<Fluke, Integer> flukes, long jumpNanos) {
-    /** About two years, and so past any deadline that is meant to be reached. */
-    public static final long LONGEST_JUMP = 1L << 56;
-
     public Bounds {
         flukes = new EnumMap<>(flukes);
     }

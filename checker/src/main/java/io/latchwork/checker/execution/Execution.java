@@ -47,7 +47,6 @@ public final class Execution {
     private final List<Undo> undos = new ArrayList<>();
     private final List<Action> actions = new ArrayList<>();
     private final List<Action> initializerReads = new ArrayList<>();
-    private final List<Action> hiddenWrites = new ArrayList<>();
 
     private StepCache cache = new StepCache();
     private ExecutionGraph graph = new ExecutionGraph();
@@ -73,8 +72,7 @@ public final class Execution {
         graph = new ExecutionGraph();
         options = new Options(graph);
         lastAccess = new Action[64];
-        Stream.of(threads, moves, undos, actions, initializerReads, hiddenWrites)
-                .forEach(List::clear);
+        Stream.of(threads, moves, undos, actions, initializerReads).forEach(List::clear);
         reportedAsContended.clear();
         stop = null;
         addThread(null, null, cache.root);
@@ -273,9 +271,6 @@ public final class Execution {
                 passTime(thread, request.operand);
                 return thread.nanos;
             }
-            case SEE_HIDDEN_STATE -> {
-                return hiddenStateKnownTo(thread);
-            }
             default -> {}
         }
         return 0;
@@ -360,15 +355,6 @@ public final class Execution {
         }
     }
 
-    /** A digest of what other threads have done inside the JDK's objects, as far as this one can know of it. */
-    private long hiddenStateKnownTo(ThreadState thread) {
-        long digest = 0;
-        for (Action write : hiddenWrites) {
-            digest += write.thread != thread.id && thread.history.knows(write.event(), false) ? write.after() : 0;
-        }
-        return digest;
-    }
-
     private void stopIfInitializerReadAChange(Variable variable) {
         for (Action read : initializerReads) {
             if (read.step.variable() == variable && variable.location.writeCount() > 1) {
@@ -398,9 +384,6 @@ public final class Execution {
                 contended.add(variable.kind);
             }
         }
-        if (event.writes() && variable.role == Variable.Role.HIDDEN_STATE) {
-            hiddenWrites.add(action);
-        }
         if (event.writes() && !initializerReads.isEmpty()) {
             stopIfInitializerReadAChange(variable);
         }
@@ -415,9 +398,6 @@ public final class Execution {
             Variable variable = action.variable();
             lastAccess[variable.id] = action.previous;
             removeLast(threads.get(action.thread).accesses);
-            if (action.writes() && variable.role == Variable.Role.HIDDEN_STATE) {
-                removeLast(hiddenWrites);
-            }
         } else if (action.step.operation == Operation.SPAWN) {
             removeLast(threads);
             graph.removeLastThread();

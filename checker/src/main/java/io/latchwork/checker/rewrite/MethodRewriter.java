@@ -14,6 +14,7 @@ import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.runtime.Deadlines;
 import io.latchwork.checker.runtime.Hooks;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -203,6 +204,8 @@ final class MethodRewriter {
             replace(
                     instruction,
                     code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
+        } else if (opcode == Opcodes.LCMP) {
+            replace(instruction, code.call(Deadlines.class, "compare"));
         } else if (opcode == Opcodes.NEW) {
             underConstruction.push(instruction.getNext().getOpcode() == DUP);
             CheckedClass made = loader.describe(((TypeInsnNode) instruction).desc);

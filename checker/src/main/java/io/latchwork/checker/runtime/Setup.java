@@ -20,6 +20,8 @@ public final class Setup {
     final Scenario scenario;
     final Set<Fact> facts;
 
+    public final Deadlines deadlines = new Deadlines();
+
     // The phases of bounded spins that have been folded, and those that have had a turn that could not be.
     final Set<Long> folded = ConcurrentHashMap.newKeySet();
     final Set<Long> notFoldable = ConcurrentHashMap.newKeySet();

@@ -12,6 +12,8 @@ abstract class Job {
     /** The work between two visits to the agenda: little enough to answer it soon, and enough to keep its lock idle. */
     private static final int SLICE = 4_000;
 
+    private static final int SPOT_CHECK_PERIOD = 4_096;
+
     /** The executions of the present slice. Only the job's worker uses it. */
     final Tally fresh = new Tally();
 
@@ -22,11 +24,7 @@ abstract class Job {
     boolean over;
     boolean restarted;
 
-    private boolean repeatsFirstPass;
-
-    Job(boolean repeatsFirstPass) {
-        this.repeatsFirstPass = repeatsFirstPass;
-    }
+    private long passes;
 
     abstract Search search();
 
@@ -55,10 +53,12 @@ abstract class Job {
         }
     }
 
-    /** Every run of the Java checks the steps that it makes again, but a search of one execution makes no second run. */
+    /**
+     * An execution that was put together from the cache has never been run as a whole. Running some shows whether the
+     * scenario is deterministic, and whether its threads share anything that the cache does not know of.
+     */
     private Ending checkedForDeterminism(Ending ending) {
-        if (repeatsFirstPass && ending instanceof Ending.Passed) {
-            repeatsFirstPass = false;
+        if (ending instanceof Ending.Passed && (Long.bitCount(++passes) == 1 || passes % SPOT_CHECK_PERIOD == 0)) {
             return Objects.requireNonNullElse(execution().runAgain(), ending);
         }
         return ending;
@@ -70,7 +70,6 @@ abstract class Job {
         private final ExhaustiveSearch search;
 
         Exhaustive(Problem problem, Execution execution, Subtree subtree, Consumer<Subtree> giveAway) {
-            super(subtree.choices.length == 0);
             this.execution = execution;
             this.search = new ExhaustiveSearch(problem, execution, subtree, giveAway);
         }
@@ -97,7 +96,6 @@ abstract class Job {
         private final BoundedSearch search;
 
         Bounded(Problem problem, Execution execution, int bound, Contention contention) {
-            super(problem.preemptions().isPresent());
             this.execution = execution;
             this.search = new BoundedSearch(problem, execution, bound, contention, () -> {
                 fresh.clear();

@@ -56,7 +56,7 @@ public final class Tally {
                         + MAX_OUTCOME_CHARACTERS + " characters of them");
     }
 
-    void add(Tally other) {
+    public void add(Tally other) {
         other.outcomes.forEach(this::addOutcome);
         executions += other.executions;
         abandoned += other.abandoned;

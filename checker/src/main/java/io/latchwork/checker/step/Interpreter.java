@@ -8,6 +8,9 @@ public interface Interpreter extends AutoCloseable {
     /** The most that one execution may have. */
     int MAX_MOVES = 20_000;
 
+    /** The usual jump of the clock: about two years, and so past any deadline that is meant to be reached. */
+    long LONG_JUMP = 1L << 56;
+
     /** Thrown in a search whose interpreter has been closed. */
     final class Closed extends RuntimeException {
         private static final long serialVersionUID = 1;

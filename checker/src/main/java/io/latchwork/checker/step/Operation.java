@@ -56,8 +56,6 @@ public enum Operation {
     READ_CLOCK("read the clock", Kind.REQUEST),
     /** Reads the clock where an interval begins, so that a jump would change nothing. */
     START_STOPWATCH("read the clock", Kind.REQUEST),
-    /** Comes before a call into the JDK that could look into objects whose insides the checker does not see. */
-    SEE_HIDDEN_STATE("call the JDK", Kind.REQUEST),
     /**
      * A turn of a loop has left the thread's locals as they were. The operand is the number of the turn's first access,
      * and {@code expected} that of the first object made in it.

@@ -64,6 +64,19 @@ public final class ExploreCommand implements Callable<Integer> {
     Integer preemptions;
 
     @Option(
+            names = "--alike",
+            paramLabel = "NAME,NAME...",
+            description = "Threads that do the same, so that one order of them is enough. Repeatable.")
+    List<String> alike = new ArrayList<>();
+
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "How many threads search at once. By default one for each processor, up to 8.")
+    @Nullable
+    Integer workers;
+
+    @Option(
             names = "--budget",
             paramLabel = "TIME",
             defaultValue = "1m",
@@ -100,6 +113,10 @@ public final class ExploreCommand implements Callable<Integer> {
         Checker checker = Checker.of(classes, name).budget(budget).saveIn(saveIn);
         goals.forEach(checker::goal);
         allowedRaces.forEach(checker::allowRace);
+        alike.forEach(names -> checker.alike(names.strip().split("\\s*,\\s*")));
+        if (workers != null) {
+            checker.workers(workers);
+        }
         return preemptions == null ? checker : checker.preemptions(preemptions);
     }
 
