@@ -104,7 +104,8 @@ final class Jvm {
         }
     }
 
-    @Expect(outcomes = "fine")
+    /** Another outcome on the same schedule would make the verdict INCOMPLETE. */
+    @Expect
     public static class AddressesAreRepeatable extends Scenario {
 
         enum Colour {
@@ -113,14 +114,12 @@ final class Jvm {
 
         record Box(Object content) {}
 
-        volatile String text;
-
         @Override
         public Object call() throws Exception {
             Runnable lambda = () -> {};
+            String text = "";
             for (Object object : List.of(new Object(), new int[0], lambda, Colour.RED, new CRC32())) {
-                // A write of another value on the same schedule would make the verdict INCOMPLETE.
-                text = object
+                text += object
                         + object.toString()
                         + String.format("%s", object)
                         + new StringBuilder().append(object)
@@ -137,8 +136,8 @@ final class Jvm {
                         + Stream.of(object).toList().hashCode()
                         + Arrays.deepHashCode(new Object[] {object});
             }
-            inParallel(() -> text = "a", () -> text = "b");
-            return "fine";
+            check(!text.contains("/0x"), "the address of a lambda's class");
+            return text;
         }
     }
 
