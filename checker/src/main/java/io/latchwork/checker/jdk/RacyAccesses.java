@@ -8,32 +8,30 @@ import io.latchwork.checker.runtime.Strand;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for the instructions on which the JDK means to race. A mode is given by its ordinal. */
+/** Stands in for the instructions on which the JDK means to race. A mode is given by its name. */
 public final class RacyAccesses {
-    private static final Mode[] MODES = Mode.values();
-
     private RacyAccesses() {}
 
-    public static @Nullable Object readField(Object holder, int fieldId, int mode) {
+    public static @Nullable Object readField(Object holder, int fieldId, String mode) {
         Strand strand = Strand.current();
-        return Accesses.read(strand, field(strand, holder, fieldId), MODES[mode]);
+        return Accesses.read(strand, field(strand, holder, fieldId), Mode.valueOf(mode));
     }
 
-    public static void writeField(Object holder, @Nullable Object value, int fieldId, int mode) {
+    public static void writeField(Object holder, @Nullable Object value, int fieldId, String mode) {
         Strand strand = Strand.current();
         Cell cell = field(strand, holder, fieldId);
-        Accesses.write(strand, cell, MODES[mode], cell.type().convert(value));
+        Accesses.write(strand, cell, Mode.valueOf(mode), cell.type().convert(value));
     }
 
     /** Comes before the real instruction, and leaves the value for it in the array. */
-    public static void readElement(@Nullable Object[] array, int index, int mode) {
+    public static void readElement(@Nullable Object[] array, int index, String mode) {
         Strand strand = Strand.current();
-        array[index] = Accesses.read(strand, Heap.element(strand, array, index), MODES[mode]);
+        array[index] = Accesses.read(strand, Heap.element(strand, array, index), Mode.valueOf(mode));
     }
 
-    public static void writeElement(@Nullable Object[] array, int index, @Nullable Object value, int mode) {
+    public static void writeElement(@Nullable Object[] array, int index, @Nullable Object value, String mode) {
         Strand strand = Strand.current();
-        Accesses.write(strand, Heap.element(strand, array, index), MODES[mode], value);
+        Accesses.write(strand, Heap.element(strand, array, index), Mode.valueOf(mode), value);
     }
 
     private static Cell field(Strand strand, Object holder, int id) {

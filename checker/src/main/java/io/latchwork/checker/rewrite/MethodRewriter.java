@@ -149,10 +149,10 @@ final class MethodRewriter {
         Type value = Type.getType(access.desc);
         Code code = new Code();
         if (access.getOpcode() == Opcodes.GETFIELD) {
-            code.constant(field.id()).constant(need.read.ordinal());
+            code.constant(field.id()).constant(need.read.name());
             code.call(RacyAccesses.class, "readField").unbox(value);
         } else {
-            code.box(value).constant(field.id()).constant(need.write.ordinal());
+            code.box(value).constant(field.id()).constant(need.write.name());
             code.call(RacyAccesses.class, "writeField");
         }
         replace(access, code);
@@ -187,9 +187,9 @@ final class MethodRewriter {
                 ? IntendedRaces.ofElement(type.name, method.name)
                 : null;
         if (need != null && opcode == Opcodes.AALOAD) {
-            before(instruction, code.op(DUP2).constant(need.read.ordinal()).call(RacyAccesses.class, "readElement"));
+            before(instruction, code.op(DUP2).constant(need.read.name()).call(RacyAccesses.class, "readElement"));
         } else if (need != null) {
-            replace(instruction, code.constant(need.write.ordinal()).call(RacyAccesses.class, "writeElement"));
+            replace(instruction, code.constant(need.write.name()).call(RacyAccesses.class, "writeElement"));
         } else if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
             before(instruction, code.op(DUP2).call(Hooks.class, "readElement"));
         } else if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
