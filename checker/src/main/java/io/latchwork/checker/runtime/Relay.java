@@ -17,6 +17,10 @@ final class Relay {
     private final List<Runnable> threads = new ArrayList<>();
     private List<Move> moves = List.of();
     private int made;
+
+    /** The moves that a thread has made after the given ones were used up, in the hope that the search agrees. */
+    private final List<Move> ahead = new ArrayList<>();
+
     private @Nullable Move last;
     private boolean over;
     private @Nullable Step departure;
@@ -32,7 +36,7 @@ final class Relay {
     }
 
     int movesMade() {
-        return made;
+        return made + ahead.size();
     }
 
     /** The move that the thread with the baton is to make. */
@@ -44,15 +48,34 @@ final class Relay {
         return over || track.closed;
     }
 
+    boolean hasMovesLeft() {
+        return made < moves.size();
+    }
+
     /** Whether the moves made so far are the first of these, and some are left. */
     boolean canGoOnWith(List<Move> wanted) {
-        return !over && made > 0 && made < wanted.size() && isSameMove(wanted.get(made - 1));
+        if (over || made == 0 || movesMade() >= wanted.size() || !isSameMove(wanted.get(made - 1))) {
+            return false;
+        }
+        for (int i = 0; i < ahead.size(); i++) {
+            if (!ahead.get(i).hasSameEffectAs(wanted.get(made + i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Move moveAhead(Move guess) {
+        ahead.add(guess);
+        return guess;
     }
 
     /** For the search: has the rest of the moves made, and returns how a thread departed from its steps, if one did. */
     @Nullable
     Step run(List<Move> wanted) {
         moves = wanted;
+        made = movesMade();
+        ahead.clear();
         passOn(null);
         if (search.await() == null) {
             throw new Interpreter.Closed();
@@ -63,7 +86,7 @@ final class Relay {
 
     /** Gives the baton to whoever moves next, and returns whether that is the caller itself. */
     boolean passOn(@Nullable Runnable caller) {
-        if (made == moves.size()) {
+        if (!hasMovesLeft()) {
             search.pass(this);
             return false;
         }

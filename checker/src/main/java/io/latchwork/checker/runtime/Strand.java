@@ -61,6 +61,7 @@ public final class Strand implements Runnable {
     int namesAsked;
     int accesses;
     private int loopTurns;
+    private int movesMade = 1;
     private long stretch;
     private Way way = Way.NORMAL;
 
@@ -354,14 +355,40 @@ public final class Strand implements Runnable {
         if (run.relay().movesMade() >= Interpreter.MAX_MOVES) {
             throw endless(Interpreter.MAX_MOVES + " synchronizing steps");
         }
-        recorder.record(operation, mode, cell, expected, operand, flag);
-        if (!run.relay().passOn(this)) {
-            ((Carrier) Thread.currentThread()).awaitTurn();
+        Step step = recorder.record(operation, mode, cell, expected, operand, flag);
+        Move move = run.relay().hasMovesLeft() ? null : likelyMove(step, cell);
+        if (move == null) {
+            if (!run.relay().passOn(this)) {
+                ((Carrier) Thread.currentThread()).awaitTurn();
+            }
+            move = run.relay().move();
         }
-        Move move = run.relay().move();
+        movesMade++;
         recorder.replied(move.reply());
         stretch = run.relay().movesMade();
         return move;
+    }
+
+    /**
+     * Makes the move that the search will want next, if that leads to steps which are not known yet. Asking it would
+     * cost two hand-overs for each step. A wrong guess does no harm, since any thread may be given the latest value.
+     */
+    private @Nullable Move likelyMove(Step step, @Nullable Cell cell) {
+        if (run.trace() != null || (movesMade + 1) % Interpreter.TIME_SLICE == 0) {
+            return null;
+        }
+        if (cell == null) {
+            boolean isNewFence = step.operation == Operation.FENCE && step.after(0) == null;
+            return isNewFence ? run.relay().moveAhead(new Move(id, step, 0, Way.NORMAL, 0, 0)) : null;
+        }
+        long seen = cell.latestBits();
+        Shape shape = step.shape(Way.NORMAL, seen);
+        long reply = step.reply(Way.NORMAL, seen);
+        if (shape == null || step.after(reply) != null) {
+            return null;
+        }
+        long left = shape == Shape.READ ? seen : step.operation.rule.result(cell.type(), seen, step.operand);
+        return run.relay().moveAhead(new Move(id, step, 0, Way.NORMAL, reply, left));
     }
 
     private void readSilently(Cell cell) {

@@ -2,6 +2,7 @@ package io.latchwork.checker.search;
 
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
+import io.latchwork.checker.execution.Options;
 import io.latchwork.checker.execution.Standstill;
 import io.latchwork.checker.execution.ThreadState;
 import java.util.ArrayList;
@@ -47,6 +48,10 @@ final class BoundedSearch implements Search {
 
     private final Execution execution;
     private final long cacheLimit;
+
+    /** Beside an exhaustive search a stale value or a fluke counts as a preemption, or those alone could take days. */
+    private final boolean luckCosts;
+
     private final Branch beginning;
     private final Contention contention;
     private final Runnable onRestart;
@@ -57,6 +62,7 @@ final class BoundedSearch implements Search {
 
     /** Calls {@code onRestart} whenever what it has returned so far is going to come again. */
     BoundedSearch(Problem problem, Execution execution, int bound, Contention contention, Runnable onRestart) {
+        this.luckCosts = problem.preemptions().isEmpty();
         this.execution = execution;
         this.cacheLimit = problem.cacheLimit();
         this.beginning = new Branch(0, 0, 0, bound, -1, Fingerprint.EMPTY);
@@ -202,7 +208,10 @@ final class BoundedSearch implements Search {
         int running = fork.noticeable ? thread.id : present().running;
         int signature = thread.next().signature();
         for (int option : execution.options().inScheduleOrder(thread)) {
-            fork.branches.add(new Branch(thread.id, option, signature, left, running, graph.after(thread, option)));
+            int leftAfter = luckCosts && !Options.isStraightforward(thread.next(), option) ? left - 1 : left;
+            if (leftAfter >= 0) {
+                fork.branches.add(new Branch(thread.id, option, signature, leftAfter, running, graph.after(thread, option)));
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import io.latchwork.checker.execution.Standstill;
 import io.latchwork.checker.execution.ThreadState;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.step.Interpreter;
 import io.latchwork.checker.step.Rule;
 import io.latchwork.checker.step.Step;
 import java.util.List;
@@ -31,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExhaustiveSearch implements Search {
     private static final int MAX_SEEN_TURNS = 3;
-
-    /** After so many moves a thread lets the others go first, so that one which runs until told to stop is told. */
-    private static final int TIME_SLICE = 48;
 
     private final Execution execution;
     private final Symmetry symmetry;
@@ -173,7 +171,7 @@ final class ExhaustiveSearch implements Search {
     private @Nullable Ending decide() {
         // Staying with the running thread saves hand-overs when the Java has to be run. The main thread comes late.
         ThreadState last = execution.lastToMove();
-        boolean staysOn = last != null && (last.movesMade() + 1) % TIME_SLICE != 0;
+        boolean staysOn = last != null && (last.movesMade() + 1) % Interpreter.TIME_SLICE != 0;
         if (last != null && staysOn && !last.isSpinning() && tryThread(last)) {
             return null;
         }

@@ -6,14 +6,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schedules with no preemption, then one, then two, searched beside an exhaustive search that is taking long. Most
+ * The schedules with no preemption, then one, and up to three, searched beside an exhaustive search that is taking long. Most
  * bugs need no more, and a depth-first search could take days to come to them. Not thread-safe.
  */
 final class ShallowSearch {
-    private static final int MAX_PREEMPTIONS = 2;
+    private static final int MAX_PREEMPTIONS = 3;
 
     /** A search that takes less work than this is over before a shallow one would pay. */
-    private static final long HEAD_START = 150_000;
+    private static final long HEAD_START = 60_000;
 
     /** The exhaustive search does this much work for each unit done here. */
     private static final int PACE = 4;

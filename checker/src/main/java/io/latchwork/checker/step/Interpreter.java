@@ -8,6 +8,12 @@ public interface Interpreter extends AutoCloseable {
     /** The most that one execution may have. */
     int MAX_MOVES = 20_000;
 
+    /**
+     * A search stays with the running thread, and has it read the latest values first, for up to so many moves. Then
+     * the others get their turn, so that a thread which runs until it is told to stop is told.
+     */
+    int TIME_SLICE = 48;
+
     /** The usual jump of the clock: about two years, and so past any deadline that is meant to be reached. */
     long LONG_JUMP = 1L << 56;
 

@@ -10,4 +10,8 @@ package io.latchwork.checker.step;
  * @param reply what the thread learns
  * @param latest the value of the step's variable that is last in modification order afterwards
  */
-public record Move(int thread, Step step, int option, Way way, long reply, long latest) {}
+public record Move(int thread, Step step, int option, Way way, long reply, long latest) {
+    public boolean hasSameEffectAs(Move other) {
+        return thread == other.thread && step == other.step && reply == other.reply && latest == other.latest;
+    }
+}

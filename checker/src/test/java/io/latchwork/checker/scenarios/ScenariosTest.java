@@ -50,7 +50,12 @@ class ScenariosTest {
 
     @TestFactory
     Stream<DynamicTest> loopsAndTime() {
-        return testsOf(Loops.class);
+        return Stream.of(Loops.class, Progression.class).flatMap(this::testsOf);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> ordering() {
+        return testsOf(Ordering.class);
     }
 
     @TestFactory
