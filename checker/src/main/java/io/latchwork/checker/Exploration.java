@@ -146,8 +146,10 @@ final class Exploration {
     private Unfinished unfinished(String why, Team.Report soFar, Exception cause) {
         tally = soFar.tally();
         int preemptions = scenario.setup.wronglyFolded().isEmpty() ? soFar.finishedPreemptions() : -1;
-        String finished =
-                preemptions < 0 ? "" : "; finished: every schedule with up to " + Plan.count(preemptions, "preemption") + ", counting stale values and flukes as such";
+        String finished = preemptions < 0
+                ? ""
+                : "; finished: every schedule with up to " + Plan.count(preemptions, "preemption")
+                        + ", counting stale values and flukes as such";
         return new Unfinished(why + " after " + total().executions() + " executions" + finished, cause);
     }
 

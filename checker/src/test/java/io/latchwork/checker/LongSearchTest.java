@@ -94,7 +94,10 @@ class LongSearchTest {
 
     @Test
     void aShallowBugIsFoundInASearchThatWouldNeverEnd() {
-        Result result = Checker.of(TwoPhases.class).arguments("careless").saveIn(directory).explore();
+        Result result = Checker.of(TwoPhases.class)
+                .arguments("careless")
+                .saveIn(directory)
+                .explore();
         assertTrue(result.reason().endsWith("lost update"), result::toString);
     }
 
@@ -105,14 +108,20 @@ class LongSearchTest {
         Result result;
         try {
             System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
-            result = Checker.of(TwoPhases.class).arguments("careful").budget(Duration.ofSeconds(7)).explore();
+            result = Checker.of(TwoPhases.class)
+                    .arguments("careful")
+                    .budget(Duration.ofSeconds(7))
+                    .explore();
         } finally {
             System.setErr(original);
         }
         assertEquals(Verdict.INCOMPLETE, result.verdict());
-        assertTrue(result.reason().matches(".*ran out.*; finished: every schedule with up to \\d preemptions?, .*"), result::reason);
+        assertTrue(
+                result.reason().matches(".*ran out.*; finished: every schedule with up to \\d preemptions?, .*"),
+                result::reason);
         String lines = printed.toString(StandardCharsets.UTF_8);
-        assertTrue(lines.matches("(?s)TwoPhases\\(careful\\): [\\d,]+ executions in \\d+ s, [\\d,]+ a second.*"), lines);
+        assertTrue(
+                lines.matches("(?s)TwoPhases\\(careful\\): [\\d,]+ executions in \\d+ s, [\\d,]+ a second.*"), lines);
     }
 
     @Test
@@ -124,6 +133,7 @@ class LongSearchTest {
 
     @Test
     void aSearchNeedsAWorker() {
-        assertThrows(IllegalArgumentException.class, () -> Checker.of(Draw.class).workers(0));
+        assertThrows(
+                IllegalArgumentException.class, () -> Checker.of(Draw.class).workers(0));
     }
 }

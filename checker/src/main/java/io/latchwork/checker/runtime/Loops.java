@@ -231,7 +231,7 @@ final class Loops {
                 continue;
             }
             boolean blind = entry.shape() == Shape.WRITE;
-            if (blind && (!begun || !entry.isPlain())) {
+            if (blind && !begun) {
                 return false; // it does not know what it overwrote
             }
             long before = blind ? present : entry.reply();

@@ -19,6 +19,7 @@ public final class Setup {
     final HandleTable handles;
     final Scenario scenario;
     final Set<Fact> facts;
+    final boolean anyInterrupts;
 
     public final Deadlines deadlines = new Deadlines();
 
@@ -31,6 +32,7 @@ public final class Setup {
         this.handles = handles;
         this.scenario = scenario;
         this.facts = Set.copyOf(facts);
+        this.anyInterrupts = facts.contains(Fact.of(Fact.Kind.INTERRUPTS));
     }
 
     /** The loops that were folded although their turns proved not to be alike. The round counts only if there is none. */

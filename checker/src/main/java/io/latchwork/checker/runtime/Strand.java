@@ -132,8 +132,18 @@ public final class Strand implements Runnable {
     }
 
     /** With an interrupt flag, the access can also end by seeing that set. {@link #way} tells how it ended. */
-    long perform(Operation operation, Cell cell, Mode mode, long expected, long operand, @Nullable Cell flag) {
+    long perform(Operation operation, Cell cell, Mode mode, long expected, long operand, @Nullable Cell interruptFlag) {
         way = Way.NORMAL;
+        Cell flag = run.setup().anyInterrupts ? interruptFlag : null;
+        if (cell.role() == Variable.Role.INTERRUPT_FLAG && !run.setup().anyInterrupts) {
+            Shape whenClear = operation.rule.on(0, expected, operand);
+            if (whenClear == Shape.READ) {
+                return 0; // most scenarios never interrupt, and yet every wait looks at the flag
+            }
+            if (whenClear != null) {
+                require(Fact.of(Fact.Kind.INTERRUPTS));
+            }
+        }
         if (takesNoSteps()) {
             long seen = cell.latestBits();
             Shape shape = operation.rule.on(seen, expected, operand);

@@ -49,7 +49,7 @@ final class BoundedSearch implements Search {
     private final Execution execution;
     private final long cacheLimit;
 
-    /** Beside an exhaustive search a stale value or a fluke counts as a preemption, or those alone could take days. */
+    /** Whether a stale value or a fluke counts as a preemption. If not, those alone can take days. */
     private final boolean luckCosts;
 
     private final Branch beginning;
@@ -61,8 +61,14 @@ final class BoundedSearch implements Search {
     private long work;
 
     /** Calls {@code onRestart} whenever what it has returned so far is going to come again. */
-    BoundedSearch(Problem problem, Execution execution, int bound, Contention contention, Runnable onRestart) {
-        this.luckCosts = problem.preemptions().isEmpty();
+    BoundedSearch(
+            Problem problem,
+            Execution execution,
+            int bound,
+            boolean luckCosts,
+            Contention contention,
+            Runnable onRestart) {
+        this.luckCosts = luckCosts;
         this.execution = execution;
         this.cacheLimit = problem.cacheLimit();
         this.beginning = new Branch(0, 0, 0, bound, -1, Fingerprint.EMPTY);
@@ -210,7 +216,8 @@ final class BoundedSearch implements Search {
         for (int option : execution.options().inScheduleOrder(thread)) {
             int leftAfter = luckCosts && !Options.isStraightforward(thread.next(), option) ? left - 1 : left;
             if (leftAfter >= 0) {
-                fork.branches.add(new Branch(thread.id, option, signature, leftAfter, running, graph.after(thread, option)));
+                fork.branches.add(
+                        new Branch(thread.id, option, signature, leftAfter, running, graph.after(thread, option)));
             }
         }
     }

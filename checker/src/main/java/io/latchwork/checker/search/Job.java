@@ -95,9 +95,9 @@ abstract class Job {
         private final Execution execution;
         private final BoundedSearch search;
 
-        Bounded(Problem problem, Execution execution, int bound, Contention contention) {
+        Bounded(Problem problem, Execution execution, int bound, boolean luckCosts, Contention contention) {
             this.execution = execution;
-            this.search = new BoundedSearch(problem, execution, bound, contention, () -> {
+            this.search = new BoundedSearch(problem, execution, bound, luckCosts, contention, () -> {
                 fresh.clear();
                 restarted = true;
             });

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schedules with no preemption, then one, and up to three, searched beside an exhaustive search that is taking long. Most
+ * The schedules with no preemption, then one, and up to three, searched beside a main search that is taking long. Most
  * bugs need no more, and a depth-first search could take days to come to them. Not thread-safe.
  */
 final class ShallowSearch {
@@ -15,10 +15,11 @@ final class ShallowSearch {
     /** A search that takes less work than this is over before a shallow one would pay. */
     private static final long HEAD_START = 60_000;
 
-    /** The exhaustive search does this much work for each unit done here. */
+    /** The main search does this much work for each unit done here. */
     private static final int PACE = 4;
 
     private final Contention contention = new Contention();
+    private final int lastBound;
     private @Nullable Job job;
     private Tally tally = new Tally();
     private int bound;
@@ -27,7 +28,12 @@ final class ShallowSearch {
     private boolean over;
     private @Nullable Finding finding;
 
-    /** How much work the exhaustive search is to have done by the time that this one has got to where it is. */
+    ShallowSearch(Problem problem) {
+        lastBound = Math.min(MAX_PREEMPTIONS, problem.preemptions().orElse(Integer.MAX_VALUE) - 1);
+        over = lastBound < 0;
+    }
+
+    /** How much work the main search is to have done by the time that this one has got to where it is. */
     long due() {
         return HEAD_START + PACE * work;
     }
@@ -52,7 +58,7 @@ final class ShallowSearch {
 
     Job job(Problem problem, Supplier<Execution> execution) {
         if (job == null) {
-            job = new Job.Bounded(problem, execution.get(), bound, contention);
+            job = new Job.Bounded(problem, execution.get(), bound, true, contention);
             tally = new Tally();
         }
         return job;
@@ -74,7 +80,7 @@ final class ShallowSearch {
         } else if (done.over) {
             earlierWork = work;
             job = null;
-            over = ++bound > MAX_PREEMPTIONS;
+            over = ++bound > lastBound;
         }
     }
 }

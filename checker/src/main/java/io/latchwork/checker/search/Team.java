@@ -35,7 +35,7 @@ public final class Team implements AutoCloseable {
     private final Problem problem;
     private final Set<String> contended = ConcurrentHashMap.newKeySet();
     private final Ledger ledger = new Ledger();
-    private final ShallowSearch shallow = new ShallowSearch();
+    private final ShallowSearch shallow;
     private final List<Interpreter> interpreters = new ArrayList<>();
     private final CompletableFuture<Report> result = new CompletableFuture<>();
     private @Nullable Execution shallowExecution;
@@ -45,6 +45,7 @@ public final class Team implements AutoCloseable {
 
     private Team(Problem problem) {
         this.problem = problem;
+        this.shallow = new ShallowSearch(problem);
     }
 
     public static Team start(Problem problem) {
@@ -94,7 +95,7 @@ public final class Team implements AutoCloseable {
             for (Ledger.Part part = awaitPart(); part != null; part = awaitPart()) {
                 Job job = problem.preemptions().isPresent()
                         ? new Job.Bounded(
-                                problem, execution, problem.preemptions().getAsInt(), new Contention())
+                                problem, execution, problem.preemptions().getAsInt(), false, new Contention())
                         : new Job.Exhaustive(problem, execution, part.subtree, this::add);
                 do {
                     runShallowSliceIfDue();
@@ -180,8 +181,7 @@ public final class Team implements AutoCloseable {
     }
 
     private boolean isShallowDue() {
-        return problem.preemptions().isEmpty()
-                && !shallowIsTaken
+        return !shallowIsTaken
                 && !shallow.isOver()
                 && !result.isDone()
                 && shallow.due() < (ledger.isOver() ? ledger.unbrokenWork() : ledger.totalWork());
@@ -192,11 +192,7 @@ public final class Team implements AutoCloseable {
         Finding found = shallow.finding();
         if (found != null && (shallowIsFirst || (ledger.isOver() && ledger.finding() == null))) {
             result.complete(new Report(found, shallow.tally(), 1, shallow.finishedBound()));
-        } else if (ledger.isOver()
-                && (ledger.finding() == null
-                        || shallow.isOver()
-                        || !shallowIsFirst
-                        || problem.preemptions().isPresent())) {
+        } else if (ledger.isOver() && (ledger.finding() == null || shallow.isOver() || !shallowIsFirst)) {
             result.complete(new Report(ledger.finding(), ledger.tally(), 1, shallow.finishedBound()));
         }
         if (ledger.isOver() || result.isDone()) {

@@ -16,6 +16,8 @@ public record Fact(Kind kind, String subject) {
         REAL_CLASS,
         /** The turns of this bounded spin are not all alike. */
         UNFOLDED_LOOP,
+        /** Some thread is interrupted. */
+        INTERRUPTS,
         /** A thread can block in a stand-in whose real class would park. */
         BLOCKS_IN_STAND_IN,
         /** And some thread parks too, so it matters that blocking can use up a permit. */

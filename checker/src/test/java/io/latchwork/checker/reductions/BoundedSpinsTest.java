@@ -85,7 +85,8 @@ class BoundedSpinsTest {
 
     @Test
     void theBoundOfASpinDoesNotChangeTheSearch() throws IOException {
-        String loop = "while (true) { if (x == 3) return \"seen\"; if (c++ < LIMIT) Thread.onSpinWait(); else return \"out\"; }";
+        String loop =
+                "while (true) { if (x == 3) return \"seen\"; if (c++ < LIMIT) Thread.onSpinWait(); else return \"out\"; }";
         Map<String, String> sources = new HashMap<>();
         add(sources, "Few", "int c = 0;", loop.replace("LIMIT", "2"), "x = 1; x = 2; x = 3;");
         add(sources, "Many", "int c = 0;", loop.replace("LIMIT", "100000"), "x = 1; x = 2; x = 3;");

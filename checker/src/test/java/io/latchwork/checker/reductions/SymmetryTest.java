@@ -119,7 +119,8 @@ class SymmetryTest {
             String[] scripts = {twin, twin, random.nextBoolean() ? twin : script(random, 1), script(random, 1)};
             Checker checker = Checker.of(Scripted.class).arguments(scripts).saveIn(directory);
             Result all = checker.explore();
-            Result some = (scripts[2].equals(twin) ? checker.alike("t0", "t1", "t2") : checker.alike("t0", "t1")).explore();
+            Result some =
+                    (scripts[2].equals(twin) ? checker.alike("t0", "t1", "t2") : checker.alike("t0", "t1")).explore();
             String which = "seed " + SEED + ": " + Arrays.toString(scripts);
             assertEquals(all.verdict(), some.verdict(), which);
             if (all.verdict() == Verdict.COMPLETE) {
@@ -133,13 +134,15 @@ class SymmetryTest {
 
     @Test
     void oneThreadIsNotAlike() {
-        assertThrows(IllegalArgumentException.class, () -> Checker.of(Scripted.class).alike("t0", "t0"));
+        assertThrows(
+                IllegalArgumentException.class, () -> Checker.of(Scripted.class).alike("t0", "t0"));
     }
 
     private static String script(Random random, int length) {
         StringBuilder script = new StringBuilder();
         for (int i = 0; i < length; i++) {
-            script.append(OPERATIONS.charAt(random.nextInt(OPERATIONS.length()))).append(random.nextInt(3) / 2);
+            script.append(OPERATIONS.charAt(random.nextInt(OPERATIONS.length())))
+                    .append(random.nextInt(3) / 2);
         }
         return script.toString();
     }
