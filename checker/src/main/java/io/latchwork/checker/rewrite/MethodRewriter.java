@@ -14,8 +14,8 @@ import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
-import io.latchwork.checker.runtime.Deadlines;
 import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.VirtualTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -205,7 +205,7 @@ final class MethodRewriter {
                     instruction,
                     code.call(Hooks.class, opcode == Opcodes.MONITORENTER ? "monitorEnter" : "monitorExit"));
         } else if (opcode == Opcodes.LCMP) {
-            replace(instruction, code.call(Deadlines.class, "compare"));
+            replace(instruction, code.call(VirtualTime.class, "compare"));
         } else if (opcode == Opcodes.NEW) {
             underConstruction.push(instruction.getNext().getOpcode() == DUP);
             CheckedClass made = loader.describe(((TypeInsnNode) instruction).desc);

@@ -3,6 +3,7 @@ package io.latchwork.checker.rewrite;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ final class SpinCounters {
 
     /** For each instruction, those that take the value which it leaves on the stack. */
     private final Map<AbstractInsnNode, Set<AbstractInsnNode>> consumers = new HashMap<>();
+
+    /** The instructions that take two values or more that are not constants. */
+    private final Set<AbstractInsnNode> mixers = new HashSet<>();
 
     SpinCounters(String owner, MethodNode method, ControlFlow flow, IdleCode idle, Liveness liveness) {
         this.flow = flow;
@@ -125,6 +129,9 @@ final class SpinCounters {
         }
         for (AbstractInsnNode consumer : consumers.getOrDefault(producer, Set.of())) {
             int index = flow.instructions.indexOf(consumer);
+            if (mixers.contains(consumer) && !isOrderedComparison(consumer)) {
+                return false; // which way the gate goes could then change back and forth with what a turn reads
+            }
             if (consumer instanceof VarInsnNode store) {
                 if (store.var != slot) {
                     return false;
@@ -140,6 +147,20 @@ final class SpinCounters {
             }
         }
         return true;
+    }
+
+    private static boolean isOrderedComparison(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        if (opcode == Opcodes.LCMP) {
+            int jump = instruction.getNext().getOpcode();
+            return jump >= Opcodes.IFLT && jump <= Opcodes.IFLE;
+        }
+        return opcode >= Opcodes.IF_ICMPLT && opcode <= Opcodes.IF_ICMPLE;
+    }
+
+    private boolean isConstant(AbstractInsnNode producer) {
+        return producer.getOpcode() <= Opcodes.LDC
+                || (producer.getOpcode() == Opcodes.GETSTATIC && idle.isIdle(flow.instructions.indexOf(producer)));
     }
 
     /** Whether each gate but the first is come to only straight from another, as in {@code else if}. */
@@ -220,6 +241,12 @@ final class SpinCounters {
         }
 
         private void note(AbstractInsnNode consumer, List<? extends SourceValue> values) {
+            if (values.stream()
+                            .filter(value -> !value.insns.stream().allMatch(SpinCounters.this::isConstant))
+                            .count()
+                    > 1) {
+                mixers.add(consumer);
+            }
             values.stream()
                     .flatMap(value -> value.insns.stream())
                     .forEach(producer -> consumers

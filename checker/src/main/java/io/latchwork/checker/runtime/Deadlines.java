@@ -23,19 +23,15 @@ public final class Deadlines {
 
     private final NavigableSet<Long> jumps = new ConcurrentSkipListSet<>();
 
-    /** Stands in for the instruction that compares two longs. */
-    public static int compare(long a, long b) {
-        long distance = Math.abs(a - b);
+    /** Notes a comparison of two numbers this far apart, if one of them may come from a long jump. */
+    void noteComparison(long distance) {
         for (long unit : UNITS) {
             long whole = Interpreter.LONG_JUMP / unit;
-            if (distance < whole && distance > whole / 2) {
-                Strand strand = Strand.current();
-                if (strand.journal.clockReads > 0) {
-                    strand.run.setup().deadlines.note((whole - distance) * unit, unit);
-                }
+            long deadline = (whole - distance) * unit;
+            if (distance > whole / 2 && distance < whole && deadline > MARGIN) {
+                Collections.addAll(jumps, deadline - MARGIN, deadline + MARGIN, deadline + unit + MARGIN);
             }
         }
-        return Long.compare(a, b);
     }
 
     /** Jumps that end just before, at and just after each deadline, the shortest first. */
@@ -47,11 +43,5 @@ public final class Deadlines {
             }
         }
         return chosen;
-    }
-
-    private void note(long deadline, long unit) {
-        if (deadline > MARGIN) {
-            Collections.addAll(jumps, deadline - MARGIN, deadline + MARGIN, deadline + unit + MARGIN);
-        }
     }
 }

@@ -37,6 +37,15 @@ public final class VirtualTime {
         return START + strand.ask(Operation.START_STOPWATCH, 0, 0);
     }
 
+    /** Stands in for the instruction that compares two longs; see {@link Deadlines}. */
+    public static int compare(long a, long b) {
+        Strand strand = Strand.current();
+        if (strand.journal.clockReads > 0) {
+            strand.run.setup().deadlines.noteComparison(Math.abs(a - b));
+        }
+        return Long.compare(a, b);
+    }
+
     /** A timed wait has lasted this long. */
     public static void expire(long nanos) {
         if (nanos > 0) {
