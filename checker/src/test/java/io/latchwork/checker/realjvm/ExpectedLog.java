@@ -1,23 +1,22 @@
 package io.latchwork.checker.realjvm;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * Keeps its thread's element of {@code matches} at 1 while the log is exactly the expected one, and stops the thread
- * once it differs. Given a {@link RealRun#order}, it also makes the thread wait for its turns.
+ * Tells the watcher while its thread's log is exactly the expected one, and stops the thread once it differs. Given a
+ * {@link RealRun#order}, it also makes the thread wait for its turns.
  */
 final class ExpectedLog implements Program.Log {
     private final int self;
-    private final AtomicIntegerArray matches;
+    private final Watcher watcher;
     private final String order;
     private final AtomicInteger turn;
     private String rest;
     private int nextTurn;
 
-    ExpectedLog(int self, String expected, AtomicIntegerArray matches, String order, AtomicInteger turn) {
+    ExpectedLog(int self, String expected, Watcher watcher, String order, AtomicInteger turn) {
         this.self = self;
-        this.matches = matches;
+        this.watcher = watcher;
         this.order = order;
         this.turn = turn;
         takeTurn();
@@ -27,7 +26,7 @@ final class ExpectedLog implements Program.Log {
     @Override
     public void add(Object result) {
         if (rest.isEmpty()) {
-            matches.setOpaque(self, 0);
+            watcher.oneHasGoneOn();
         }
         String entry = result + " ";
         if (!rest.startsWith(entry)) {
@@ -41,7 +40,7 @@ final class ExpectedLog implements Program.Log {
     private void expect(String entries) {
         rest = entries;
         if (rest.isEmpty()) {
-            matches.setOpaque(self, 1);
+            watcher.oneMatches();
         }
     }
 

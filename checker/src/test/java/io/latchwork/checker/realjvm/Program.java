@@ -3,7 +3,6 @@ package io.latchwork.checker.realjvm;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.IntFunction;
 
 /**
@@ -87,22 +86,10 @@ public abstract class Program implements Callable<String> {
     }
 
     private String spinWhileTheLogsMatch() {
-        AtomicIntegerArray matches = new AtomicIntegerArray(threads.length);
+        Watcher watcher = new Watcher(threads.length);
         AtomicInteger turn = new AtomicInteger();
-        start(self -> new ExpectedLog(self, arguments[2 + self], matches, arguments[1], turn));
-        while (allAreSet(matches)) {
-            Thread.onSpinWait();
-        }
+        start(self -> new ExpectedLog(self, arguments[2 + self], watcher, arguments[1], turn));
         return "";
-    }
-
-    private boolean allAreSet(AtomicIntegerArray matches) {
-        for (int i = 0; i < threads.length; i++) {
-            if (matches.getOpaque(i) == 0) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private String logsIfAllHaveEnded() {

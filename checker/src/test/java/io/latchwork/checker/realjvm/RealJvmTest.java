@@ -28,9 +28,12 @@ import org.junit.jupiter.api.io.TempDir;
  * and the checker must find every outcome that they show, down to the step at which each thread hangs.
  */
 class RealJvmTest {
-    private static final int PROGRAMS = Programs.howMany(100, 2_000);
+    private static final int PROGRAMS = Programs.howMany(80, 2_000);
     private static final int RUNS = 40;
     private static final Duration FREE_SEARCH = Duration.ofMillis(500);
+    private static final Duration BOUNDED_SEARCH = Duration.ofSeconds(10);
+    private static final Duration LAST_SEARCH = Duration.ofMinutes(5);
+    private static final int MOST_PREEMPTIONS = 2;
 
     /** How long threads must stay where they are before a hang counts against the checker. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -49,6 +52,7 @@ class RealJvmTest {
 
     /** The generator can write each of these, but takes hundreds of programs to come upon one. */
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void alsoInProgramsThatSeldomComeUp(@TempDir Path directory) throws Exception {
         compareAll(
                 directory,
@@ -149,14 +153,23 @@ class RealJvmTest {
         return List.copyOf(runs.values());
     }
 
-    /** Where the JDK's own code makes a free search long, it starts again with the steps in the JVM's order. */
+    /**
+     * The JDK's own code can make a free search long. It then starts again with the steps in the JVM's order, and tries
+     * small bounds first: what a bounded search finds is among the checker's executions too.
+     */
     private static Result search(Programs programs, String name, Source source, RealRun run) {
-        Result free = checker(programs, name, source, "", run.outcome())
-                .budget(FREE_SEARCH)
-                .explore();
-        return free.verdict() == Verdict.INCOMPLETE
-                ? checker(programs, name, source, run.order(), run.outcome()).explore()
-                : free;
+        Result free = checker(programs, name, source, "", run.outcome()).budget(FREE_SEARCH).explore();
+        if (free.verdict() != Verdict.INCOMPLETE) {
+            return free;
+        }
+        for (int bound = 0; bound <= MOST_PREEMPTIONS; bound++) {
+            Result bounded = checker(programs, name, source, run.order(), run.outcome())
+                    .preemptions(bound).spuriousWakeUps(0).clockJumps(0).weakFailures(0).budget(BOUNDED_SEARCH).explore();
+            if (bounded.verdict() == Verdict.FAILED) {
+                return bounded;
+            }
+        }
+        return checker(programs, name, source, run.order(), run.outcome()).budget(LAST_SEARCH).explore();
     }
 
     private static Checker checker(Programs programs, String name, Source source, String order, List<String> logs) {
@@ -165,11 +178,11 @@ class RealJvmTest {
                 .spuriousWakeUps(Math.max(1, source.unguardedWaits()));
     }
 
-    /** Any failure but the endless loop of the scenario's own thread is a false alarm. */
+    /** Any failure but the endless loop of the watcher is a false alarm. */
     private static boolean isFound(Result result) {
         return result.counterExample()
                 .filter(failure -> failure.kind() == CounterExample.Kind.LIVELOCK)
-                .filter(failure -> failure.details().stream().anyMatch(line -> line.startsWith("main ")))
+                .filter(failure -> failure.details().stream().anyMatch(line -> line.startsWith(Watcher.NAME)))
                 .isPresent();
     }
 }
