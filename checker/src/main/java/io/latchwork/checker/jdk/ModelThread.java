@@ -219,6 +219,7 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         return !isAlive() || (nanos > 0 && awaitEnd(nanos));
     }
 
+    @Override
     public void interrupt() {
         if (OVERRIDES_INTERRUPT.get(getClass())) {
             ThreadControl.noteThatInterruptsAreWatched();

@@ -43,7 +43,10 @@ final class Generator {
         return new Generator(seed, false);
     }
 
-    /** Its programs have a {@code lock}, a {@code semaphore} or a {@code latch}, used in ways that a stand-in covers. */
+    /**
+     * Its programs use a lock, a semaphore or a latch in ways that a stand-in covers. They have three steps at most,
+     * so that a search of the JDK's own code can finish.
+     */
     static Generator ofStandIns(long seed) {
         return new Generator(seed, true);
     }
@@ -54,13 +57,13 @@ final class Generator {
                 ? pick(first, Topic.PARK, Topic.INTERRUPT)
                 : pick(first, Topic.PARK, Topic.INTERRUPT, pick(Topic.values()));
         topics = List.of(first, first, second);
-        threads = onlyStandIns ? pick(2, 2, 2, 3) : pick(2, 3);
+        threads = onlyStandIns ? 2 : pick(2, 3);
         int mostUnguardedWaits = 0;
         StringBuilder cases = new StringBuilder();
         for (self = 0; self < threads; self++) {
             cases.append("case ").append(self).append(" -> {\n");
             unguardedWaits = 0;
-            stepsLeft = 1 + random.nextInt((onlyStandIns ? 4 : 5) - threads);
+            stepsLeft = 1 + random.nextInt(onlyStandIns ? 2 - self : 5 - threads);
             while (stepsLeft > 0) {
                 cases.append("    ").append(step(topics)).append('\n');
             }

@@ -158,18 +158,27 @@ class RealJvmTest {
      * small bounds first: what a bounded search finds is among the checker's executions too.
      */
     private static Result search(Programs programs, String name, Source source, RealRun run) {
-        Result free = checker(programs, name, source, "", run.outcome()).budget(FREE_SEARCH).explore();
+        Result free = checker(programs, name, source, "", run.outcome())
+                .budget(FREE_SEARCH)
+                .explore();
         if (free.verdict() != Verdict.INCOMPLETE) {
             return free;
         }
         for (int bound = 0; bound <= MOST_PREEMPTIONS; bound++) {
             Result bounded = checker(programs, name, source, run.order(), run.outcome())
-                    .preemptions(bound).spuriousWakeUps(0).clockJumps(0).weakFailures(0).budget(BOUNDED_SEARCH).explore();
+                    .preemptions(bound)
+                    .spuriousWakeUps(0)
+                    .clockJumps(0)
+                    .weakFailures(0)
+                    .budget(BOUNDED_SEARCH)
+                    .explore();
             if (bounded.verdict() == Verdict.FAILED) {
                 return bounded;
             }
         }
-        return checker(programs, name, source, run.order(), run.outcome()).budget(LAST_SEARCH).explore();
+        return checker(programs, name, source, run.order(), run.outcome())
+                .budget(LAST_SEARCH)
+                .explore();
     }
 
     private static Checker checker(Programs programs, String name, Source source, String order, List<String> logs) {
