@@ -238,7 +238,7 @@ public final class Turn {
     }
 
     private static boolean follows(Action earlier, Action later) {
-        return earlier.isPlain() || later.isPlain()
+        return (earlier.isPlain() || later.isPlain())
                 ? earlier.handovers == later.handovers
                 : later.event().position() == earlier.event().position() + 1;
     }

@@ -132,12 +132,7 @@ public final class Hooks {
 
     /** At the start of a handler that could swallow an error that is the checker's and not the scenario's. */
     public static void caught(Throwable thrown) {
-        Strand strand = Strand.current();
-        boolean initializerFailed = thrown instanceof NoClassDefFoundError
-                && String.valueOf(thrown.getMessage()).startsWith("Could not initialize class");
-        if (!initializerFailed) {
-            strand.refuseIfOurs(thrown);
-        }
+        Strand.current().refuseIfOurs(thrown);
     }
 
     /** Makes the search begin again with the JDK's own code for this class, in place of its stand-in. */

@@ -63,7 +63,7 @@ final class Statics {
             relyOn(strand, type, state);
         }
         if (state.failed) {
-            throw new NoClassDefFoundError("Could not initialize class " + type.name());
+            throw new NoClassDefFoundError(Strand.INITIALIZER_FAILED + type.name());
         }
         return state;
     }

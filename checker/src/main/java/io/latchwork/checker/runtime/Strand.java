@@ -34,6 +34,8 @@ public final class Strand implements Runnable {
         String run() throws Throwable;
     }
 
+    static final String INITIALIZER_FAILED = "Could not initialize class ";
+
     private static final int MAX_LOOP_TURNS = 5_000_000;
     private static final int MAX_ACCESSES = 5_000_000;
 
@@ -313,7 +315,10 @@ public final class Strand implements Runnable {
 
     /** Throws if the error is the checker's and not the scenario's. */
     void refuseIfOurs(Throwable thrown) {
-        boolean cannotRun = thrown instanceof LinkageError && !(thrown instanceof ExceptionInInitializerError);
+        boolean initializerFailed = thrown instanceof ExceptionInInitializerError
+                || (thrown instanceof NoClassDefFoundError
+                        && String.valueOf(thrown.getMessage()).startsWith(INITIALIZER_FAILED));
+        boolean cannotRun = thrown instanceof LinkageError && !initializerFailed;
         if (cannotRun || thrown instanceof OutOfMemoryError) {
             throw giveUp("cannot run the code: "
                     + Names.original(thrown.toString()).lines().findFirst().orElse(""));
