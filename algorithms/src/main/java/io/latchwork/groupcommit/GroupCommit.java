@@ -1,6 +1,7 @@
 package io.latchwork.groupcommit;
 
 import io.latchwork.internal.Ending;
+import io.latchwork.internal.FinalFailure;
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.Waiter;
@@ -65,6 +66,7 @@ public final class GroupCommit {
     }
 
     private final Flusher flusher;
+    private final @Nullable LogFile log; // null unless it is known where the log ends
     private final Delay delay;
     private final Parker parker;
     private final Object mutex = new Object();
@@ -85,6 +87,7 @@ public final class GroupCommit {
 
     private GroupCommit(Builder builder) {
         flusher = builder.flusher;
+        log = builder.log;
         parker = builder.parker;
         delay = builder.delay.apply(parker);
         durable = builder.recovered;
@@ -96,12 +99,23 @@ public final class GroupCommit {
     }
 
     /**
+     * Starts to build a group commit that syncs a log file, and begins where that was created or resumed. A wait for a
+     * position past the end of the log is an {@link IllegalArgumentException} for that caller, and harms nobody else.
+     */
+    public static Builder builderFor(LogFile log) {
+        Builder builder = new Builder(upTo -> log.sync()).startingAt(log.openedAt());
+        builder.log = log;
+        return builder;
+    }
+
+    /**
      * Returns once everything below the position is durable. The caller flushes, or waits for the flush of another;
      * waiters lead in order of arrival. Ignores interrupts and keeps the flag. What precedes the call happens-before a
      * flush that is asked for the position, and the flush that covers it happens-before the return.
      *
      * @throws IOException if a flush has failed short of the position, now or earlier
-     * @throws IllegalArgumentException if the position is negative
+     * @throws IllegalArgumentException if the position is negative, or past the end of the log given to
+     *     {@link #builderFor}
      * @throws IllegalStateException if called from inside the flusher
      */
     public void awaitDurable(long position) throws IOException {
@@ -178,6 +192,9 @@ public final class GroupCommit {
     private Ending commit(long position, boolean interruptible, long nanos) throws IOException {
         if (position < 0) {
             throw new IllegalArgumentException("a log position cannot be negative: " + position);
+        }
+        if (log != null) {
+            log.refuseIfPastTheEnd(position);
         }
         if (leader == Thread.currentThread()) {
             throw new IllegalStateException("called from inside its own flusher, where it would wait for itself");
@@ -349,7 +366,7 @@ public final class GroupCommit {
     }
 
     private IOException failed(long position) {
-        return new IOException(
+        return new FinalFailure(
                 "position " + position + " is not known to be durable: a flush failed with the log durable to "
                         + durable + ", and a failed flush is final",
                 failure);
@@ -360,6 +377,7 @@ public final class GroupCommit {
         private static final Duration MAX_FIXED_DELAY = Duration.ofSeconds(1);
 
         private final Flusher flusher;
+        private @Nullable LogFile log;
         private long recovered;
         private Function<Parker, Delay> delay = AdaptiveDelay::new;
         private Parker parker = Parker.system();

@@ -38,6 +38,7 @@ public final class LogFile implements Closeable {
     // Two syncs must not overlap: the system reports a lost write to only one of them.
     private final LWLock syncLock = new LWLock();
     private final byte[] buffer;
+    private final long openedAt;
     private volatile long appended;
     private volatile @Nullable Throwable failure;
     private int buffered; // under appendLock: how many of the last bytes are not yet in the file
@@ -47,6 +48,7 @@ public final class LogFile implements Closeable {
     LogFile(Storage storage, long end, byte[] buffer) {
         this.storage = storage;
         this.buffer = buffer;
+        openedAt = end;
         appended = end;
     }
 
@@ -213,6 +215,17 @@ public final class LogFile implements Closeable {
         } finally {
             appendLock.unlockExclusive();
             syncLock.unlockExclusive();
+        }
+    }
+
+    long openedAt() {
+        return openedAt;
+    }
+
+    void refuseIfPastTheEnd(long position) {
+        long end = appended;
+        if (position > end) {
+            throw new IllegalArgumentException("position " + position + " is past the end of the log, at " + end);
         }
     }
 
