@@ -41,6 +41,7 @@
     <jcstress.version>0.16</jcstress.version>
     <!-- Generated benchmark and stress runners are not ours to lint. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
+    <asm.version>9.11.1</asm.version>
   </properties>
 
   <dependencyManagement>
@@ -252,6 +253,7 @@
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>
+                <toggleOffOn/>
               </java>
             </configuration>
             <executions>

@@ -12,10 +12,6 @@
   <name>Latchwork checker</name>
   <description>A model checker that runs unchanged Java bytecode under the RC11 weak memory model.</description>
 
-  <properties>
-    <asm.version>9.11.1</asm.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -2,6 +2,7 @@ package io.latchwork.lwlock;
 
 import io.latchwork.internal.Backoff;
 import io.latchwork.internal.Ending;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.Waiter;
 import java.lang.invoke.ConstantBootstraps;
@@ -135,6 +136,7 @@ public final class LWLock {
      * @throws IllegalStateException at the limit of shared holds
      */
     public void lockShared() {
+        Headroom.forLock();
         // Guessing that the word is zero is faster than reading it first.
         if (!STATE.compareAndSet(this, 0L, SHARED) && !tryLockShared()) { // A1
             acquire(Mode.SHARED, Patience.FOREVER);
@@ -155,6 +157,7 @@ public final class LWLock {
 
     /** Like {@link #lockShared}, but never waits, and returns whether it took a hold. It obeys the policy. */
     public boolean tryLockShared() {
+        Headroom.forLock();
         while (true) {
             long seen = state;
             if ((seen & (EXCLUSIVE | ALL_WRITERS)) != 0) {
@@ -198,6 +201,7 @@ public final class LWLock {
      * Ignores interrupts and keeps the flag. Earlier releases happen-before the return.
      */
     public void lockExclusive() {
+        Headroom.forLock();
         if (!STATE.compareAndSet(this, 0L, EXCLUSIVE) && !tryLockExclusive()) { // A1
             acquire(Mode.EXCLUSIVE, Patience.FOREVER);
         }
@@ -217,6 +221,7 @@ public final class LWLock {
 
     /** Like {@link #lockExclusive}, but never waits, and returns whether it took the lock. */
     public boolean tryLockExclusive() {
+        Headroom.forLock();
         while (true) {
             long seen = state;
             if ((seen & HELD) != 0) {
@@ -386,6 +391,7 @@ public final class LWLock {
 
     /** Adds {@code change} to the holds, of which there must be one in {@code holds}. */
     private void release(long holds, long change) {
+        Headroom.forWaking();
         boolean downgrade = change == SHARED - EXCLUSIVE;
         while (true) {
             long seen = state;
