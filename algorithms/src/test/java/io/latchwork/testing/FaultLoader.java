@@ -19,6 +19,8 @@ final class FaultLoader extends ClassLoader {
     private static final String LIBRARY =
             Headroom.class.getProtectionDomain().getCodeSource().getLocation().getPath();
 
+    private static final Pattern COPIED = Pattern.compile("io\\.latchwork\\.(?!testing\\.|kit\\.).*");
+
     /** How many frames each check is taken to reserve: a page holds 16 interpreted frames of 256 bytes. */
     private static final Map<String, Integer> RESERVED =
             Map.of("forWaking", 16, "forLock", 32, "forOperation", 48, "forTransaction", 64);
@@ -49,7 +51,7 @@ final class FaultLoader extends ClassLoader {
 
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith("io.latchwork.") || name.startsWith(FaultLoader.class.getPackageName())) {
+        if (!COPIED.matcher(name).matches()) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);
