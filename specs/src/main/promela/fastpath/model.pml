@@ -1,25 +1,28 @@
 /*
  * FastPathLocks on one key, with one slot a backend, over a table that grants a request or fails it. A backend takes
  * and releases a weak and a strong lock in any order, and may disconnect and come back while it holds nothing. Another
- * key may share the counter.
+ * key may share the class, and its strong lockers then take idle registrations away too.
  */
 #include "../common.pml"
 
 byte count;
 byte listed; /* this and the rest have a bit for each backend */
-byte claimed, inSlot;
+byte claimed, inSlot, registered;
+byte undisturbed; /* stands for the counter's upper half: those for whom it is still as W1 read it */
 byte weakInTable, strongInTable;
-bool otherKey;
+bool otherKey, inFilter;
 
 /* For the properties alone. */
 byte weak, raised, drained;
 bool firstScans;
 
-INVARIANT NoConflict, SlotsDrained, NeverAbsent, CountsBalance;
+INVARIANT NoConflict, Registered, SlotsDrained, NeverAbsent, CountsBalance;
 
 #define ME (1 << me)
 #define HAS(set, bit) (((set) & (bit)) != 0)
 #define SIZE(set) (((set) & 1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1))
+
+#define REGISTERED ((inSlot & ~registered) == 0 && (inSlot == 0 || inFilter))
 
 inline lowerTheCounter() {
     d_step {
@@ -50,16 +53,19 @@ idle:
 
 lockWeak:
     skip;
-    d_step { STEP("W1 reads the counter"); zero = count == 0 };
+    d_step { STEP("W1 reads the counter"); zero = count == 0; WHEN(zero, undisturbed = undisturbed | ME) };
     if
     :: zero ->
+        d_step { STEP("R1 registers itself"); registered = registered | ME };
+        d_step { STEP("R1 registers its hash"); inFilter = true };
         d_step { STEP("W2 claims its slot"); claimed = claimed | ME };
-        d_step { STEP("W3 reads the counter again"); zero = count == 0 };
+        d_step { STEP("W3 reads the counter again"); zero = HAS(undisturbed, ME); undisturbed = undisturbed & ~ME };
         d_step {
             STEP("W4 ends the claim");
             claimed = claimed & ~ME;
             WHEN(zero, inSlot = inSlot | ME; weak = weak | ME;
                 REQUIRE(NoConflict, (strongInTable & ~ME) == 0);
+                REQUIRE(Registered, REGISTERED);
                 REQUIRE(SlotsDrained, drained == 0))
         }
     :: else
@@ -76,27 +82,40 @@ lockWeak:
 
 lockStrong:
     skip;
-    d_step { STEP("S1 raises the counter"); count++; raised = raised | ME; WHEN(me == 0, firstScans = true) };
-    do
-    :: other < N ->
-        if
-        :: !HAS(listed, 1 << other)
-        :: else ->
-            d_step { !HAS(claimed, 1 << other) -> STEP("S2 reads a slot"); zero = !HAS(inSlot, 1 << other) };
+    d_step {
+        STEP("S1 raises the counter");
+        count++;
+        undisturbed = 0;
+        raised = raised | ME;
+        WHEN(me == 0, firstScans = true)
+    };
+    if
+    :: d_step { !inFilter -> STEP("R2 finds that its hash is not in the filter") }
+    :: d_step { inFilter -> STEP("R2 finds its hash in the filter") };
+        do
+        :: other < N ->
             if
-            :: zero
+            :: !HAS(registered, 1 << other)
             :: else ->
-                d_step {
-                    !HAS(claimed, 1 << other) ->
-                    STEP("S3 moves it to the table");
-                    weakInTable = weakInTable | (inSlot & 1 << other);
-                    inSlot = inSlot & ~(1 << other)
-                }
-            fi
-        fi;
-        d_step { other++; zero = false }
-    :: else -> break
-    od;
+                d_step { !HAS(claimed, 1 << other) -> STEP("S2 reads a slot"); zero = !HAS(inSlot, 1 << other) };
+                if
+                :: zero
+                :: else ->
+                    d_step {
+                        !HAS(claimed, 1 << other) ->
+                        STEP("S3 moves it to the table");
+                        weakInTable = weakInTable | (inSlot & 1 << other);
+                        inSlot = inSlot & ~(1 << other)
+                    }
+                fi;
+                d_step { STEP("R3 deregisters that backend"); registered = registered & ~(1 << other) }
+            fi;
+            d_step { other++; zero = false }
+        :: else -> break
+        od;
+        skip;
+        d_step { STEP("R4 empties the filter"); inFilter = false; REQUIRE(Registered, REGISTERED) }
+    fi;
     skip;
     d_step {
         other = 0;
@@ -144,9 +163,17 @@ finished:
 
 #ifndef LIVENESS
 active proctype OtherKey() {
+    byte inUse;
 end:
     do
-    :: d_step { count = count + 1 - 2 * otherKey; otherKey = !otherKey }
+    :: d_step { count++; undisturbed = 0; otherKey = true };
+        if
+        :: true
+        :: d_step { inUse = registered & (claimed | inSlot) };
+            d_step { registered = registered & inUse };
+            d_step { inFilter = inUse != 0; inUse = 0; REQUIRE(Registered, REGISTERED) }
+        fi;
+        d_step { count--; otherKey = false }
     od
 }
 #endif

@@ -4,7 +4,8 @@ package io.latchwork;
  * PostgreSQL's eight lock modes. Each is held and released on its own: holding a higher one is not holding a lower one.
  *
  * <p>The first three are <i>weak</i>. They never conflict with each other, and can be taken on the fast path. The last
- * four are <i>strong</i>. Each conflicts with a weak mode, so asking for one visits every backend.
+ * four are <i>strong</i>. Each conflicts with a weak mode, so asking for one visits the backends that may hold
+ * the key on the fast path.
  */
 public enum LockMode {
     /** Reading. */

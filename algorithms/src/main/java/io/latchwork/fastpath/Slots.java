@@ -15,13 +15,15 @@ public final class Slots<O> {
     private static final VarHandle KEY = MethodHandles.arrayElementVarHandle(Object[].class);
 
     final O owner;
-    final int number;
+    final Group<O> group;
+    final int place;
     private final long[] words;
     private final @Nullable Object[] keys;
 
-    Slots(O owner, int number, int count) {
+    Slots(O owner, Group<O> group, int place, int count) {
         this.owner = owner;
-        this.number = number;
+        this.group = group;
+        this.place = place;
         words = Margins.longs(count);
         keys = Margins.references(count);
     }

@@ -41,6 +41,15 @@ public final class Modes {
         return (CONFLICTS[index(mode)] & modes) != 0;
     }
 
+    /** Returns the modes that conflict with any of these. */
+    public static int conflictingWith(int modes) {
+        int conflicting = 0;
+        for (int left = modes; left != 0; left &= left - 1) {
+            conflicting |= CONFLICTS[Integer.numberOfTrailingZeros(left)];
+        }
+        return conflicting;
+    }
+
     public static List<LockMode> list(int modes) {
         List<LockMode> members = new ArrayList<>();
         for (LockMode mode : ALL) {

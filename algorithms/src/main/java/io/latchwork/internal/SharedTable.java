@@ -8,7 +8,7 @@ import java.util.function.IntSupplier;
  * What the fast path and the lazy VXID ask of the lock table. Sets of modes are those of {@link Modes}.
  *
  * <p>For as long as an owner holds a mode on a key, it names that key by the same object, unless it is an
- * {@link OwnKey}. So a release calls none of the user's code, and cannot fail.
+ * {@link OwnKey}. So a release calls none of the user's code, allocates nothing, and cannot fail.
  *
  * @param <O> who holds a lock
  */
@@ -29,4 +29,10 @@ public interface SharedTable<O> {
 
     /** Releases modes that the owner holds in the table. */
     void release(O owner, Object key, int hash, int modes);
+
+    /**
+     * Releases what {@link #adopt} has entered for the owner under an {@link OwnKey}, of which there is one at a time.
+     * The owner did not make that key, and could not make an equal one without allocating.
+     */
+    void releaseAdopted(O owner, int hash);
 }

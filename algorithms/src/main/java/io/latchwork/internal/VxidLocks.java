@@ -41,7 +41,11 @@ public abstract class VxidLocks<O, V> {
 
     public abstract V begin(int number);
 
+    /** Allocates nothing. */
     public abstract void end(int number);
+
+    /** Like {@link #running}, without allocating. */
+    public abstract boolean isRunning(int number);
 
     /** Returns a backend's transaction, or null if it has none. Any thread may ask. */
     public abstract @Nullable V running(int number);

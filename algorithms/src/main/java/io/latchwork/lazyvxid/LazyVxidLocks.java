@@ -67,8 +67,9 @@ final class LazyVxidLocks<O> extends VxidLocks<O, Vxid> {
         if ((last & RUNNING) != 0) {
             throw new IllegalStateException(own.owner + " is already in transaction " + new Vxid(own, idOf(last)));
         }
+        Vxid vxid = new Vxid(own, idOf(last) + 1); // first, so that a call which runs out of memory begins nothing
         own.publish(last + ONE_ID + RUNNING); // B1
-        return new Vxid(own, idOf(last) + 1);
+        return vxid;
     }
 
     @Override
@@ -79,9 +80,13 @@ final class LazyVxidLocks<O> extends VxidLocks<O, Vxid> {
             throw new IllegalStateException(own.owner + " is not in a transaction");
         }
         if ((own.swap(idOf(seen) * ONE_ID) & MOVED) != 0) { // E1
-            Vxid vxid = new Vxid(own, idOf(seen));
-            table.release(own.owner, new OwnKey(vxid), vxid.hash(), Modes.of(LockMode.EXCLUSIVE)); // E2
+            table.releaseAdopted(own.owner, Vxid.hashOf(number, idOf(seen))); // E2
         }
+    }
+
+    @Override
+    public boolean isRunning(int number) {
+        return (cellOf(number).get() & RUNNING) != 0;
     }
 
     @Override

@@ -48,7 +48,11 @@ public final class Vxid {
 
     /** Has a name of its own because Lincheck rewrites calls of {@code hashCode}, and can change their results. */
     int hash() {
-        return cell.number * 1_000_003 + Long.hashCode(localId);
+        return hashOf(cell.number, localId);
+    }
+
+    static int hashOf(int backendNumber, long localId) {
+        return backendNumber * 1_000_003 + Long.hashCode(localId);
     }
 
     /** Returns the two numbers as PostgreSQL prints them, such as {@code 3/17}. */

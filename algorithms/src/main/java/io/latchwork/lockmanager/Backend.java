@@ -4,10 +4,12 @@ import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
 import io.latchwork.fastpath.FastPathLocks;
 import io.latchwork.fastpath.Slots;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Modes;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.SharedTable;
 import io.latchwork.internal.VxidLocks;
+import io.latchwork.internal.Waits;
 import io.latchwork.lazyvxid.Vxid;
 import java.time.Duration;
 import java.util.List;
@@ -27,12 +29,32 @@ import java.util.Optional;
  * whatever reason, leaves the backend with the locks that it had. Releasing a lock happens-before any later grant of a
  * mode that conflicts with it.
  *
+ * <p>Unlocking, ending and closing need no memory. A call that is short of stack throws before it has changed anything,
+ * and can be repeated from a shallower frame.
+ *
  * @param <K> the type of key
  */
 public final class Backend<K> implements AutoCloseable {
     private static final int READY = 0;
     private static final int WAITING = 1;
     private static final int CLOSED = 2;
+
+    static {
+        Waits.register(new Waits.Access() {
+            @Override
+            public void cancel(Object backend) {
+                Backend<?> target = (Backend<?>) backend;
+                target.locker.cancelWaits(target.manager.clock);
+            }
+
+            @Override
+            public boolean isInTransaction(Object backend) {
+                Backend<?> target = (Backend<?>) backend;
+                target.requireReady();
+                return target.vxids.isRunning(target.locker.number);
+            }
+        });
+    }
 
     private final LockManager<K> manager;
     private final FastPathLocks<Locker> fastPath;
@@ -141,9 +163,7 @@ public final class Backend<K> implements AutoCloseable {
     /** Like {@link #unlock} for every lock, one key at a time, however often each was taken. A transaction goes on. */
     public void unlockAll() {
         requireReady();
-        for (int row = held.last(); row != HeldLocks.NO_ROW; row--) {
-            release(row, held.modes(row));
-        }
+        releaseAll();
     }
 
     /**
@@ -224,10 +244,11 @@ public final class Backend<K> implements AutoCloseable {
         if (phase == CLOSED) {
             return;
         }
-        if (vxid().isPresent()) {
-            end();
+        requireReady();
+        if (vxids.isRunning(locker.number)) {
+            vxids.end(locker.number);
         }
-        unlockAll();
+        releaseAll();
         phase = CLOSED;
         fastPath.disconnect(slots);
         manager.free(locker.number);
@@ -295,6 +316,12 @@ public final class Backend<K> implements AutoCloseable {
         }
     }
 
+    private void releaseAll() {
+        for (int row = held.last(); row != HeldLocks.NO_ROW; row--) {
+            release(row, held.modes(row));
+        }
+    }
+
     private void release(int row, int modes) {
         fastPath.unlock(slots, held.key(row), held.hash(row), modes, held.slot(row));
         held.removeModes(row, modes);
@@ -323,7 +350,9 @@ public final class Backend<K> implements AutoCloseable {
         }
     }
 
+    /** Every call starts here, so that it fails before it has changed anything or not at all for lack of stack. */
     private void requireReady() {
+        Headroom.forOperation();
         int seen = phase;
         if (seen != READY) {
             throw new IllegalStateException(locker

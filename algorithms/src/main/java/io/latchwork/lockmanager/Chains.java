@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash table whose members carry their own links. Unlike {@code HashMap} it shrinks, removes a member without calling
- * the user's code, and keeps a few removed members for reuse.
+ * the user's code or allocating, and keeps a few removed members for reuse.
  */
 final class Chains<M extends Chains.Member<M>> {
     abstract static class Member<M extends Member<M>> {
@@ -20,7 +20,9 @@ final class Chains<M extends Chains.Member<M>> {
     // The members of one partition agree in the bits that Hashes.index looks at, until they are mixed again.
     private static final int REMIX = 0x85EBCA6B;
 
-    private @Nullable Object[] buckets = new Object[FEWEST_BUCKETS];
+    // Kept, so that a table which has become empty can shrink without allocating.
+    private final @Nullable Object[] fewestBuckets = new Object[FEWEST_BUCKETS];
+    private @Nullable Object[] buckets = fewestBuckets;
     private int size;
     private @Nullable M spare;
     private int spares;
@@ -52,10 +54,12 @@ final class Chains<M extends Chains.Member<M>> {
         return taken;
     }
 
-    /** Does all the allocation that the next {@link #add} needs. */
+    /** Does all the allocation that the next {@link #add} needs, and shrinks a table that is mostly empty. */
     void makeRoom() {
         if (size == buckets.length) {
             resize(2 * size);
+        } else if (buckets.length > FEWEST_BUCKETS && size < buckets.length / 8) {
+            resize(Math.max(FEWEST_BUCKETS, 2 * size));
         }
     }
 
@@ -75,7 +79,9 @@ final class Chains<M extends Chains.Member<M>> {
         } else {
             before.next = member.next;
         }
-        size--;
+        if (--size == 0) {
+            buckets = fewestBuckets;
+        }
         if (spares < MOST_SPARES) {
             member.next = spare;
             spare = member;
@@ -83,18 +89,13 @@ final class Chains<M extends Chains.Member<M>> {
         }
     }
 
-    void trim() {
-        if (buckets.length > FEWEST_BUCKETS && size < buckets.length / 8) {
-            resize(buckets.length / 2);
-        }
-    }
-
     private void resize(int bucketCount) {
         @Nullable Object[] old = buckets;
         buckets = new Object[bucketCount];
-        for (Object first : old) {
+        for (int index = 0; index < old.length; index++) {
             @SuppressWarnings("unchecked") // only members are stored
-            M member = (M) first;
+            M member = (M) old[index];
+            old[index] = null;
             while (member != null) {
                 M next = member.next;
                 link(member);

@@ -16,10 +16,15 @@ record Edge(Hold waiter, LockMode mode, Hold blocker, boolean hard) {
         List<LockWait> waits = new ArrayList<>();
         for (Edge edge : edges) {
             Object key = edge.waiter.key();
+            LockMode mode = edge.mode;
             if (key instanceof OwnKey own) {
-                key = own.subject() instanceof Departure departure ? departure.key : own.subject();
+                key = own.subject();
+                if (key instanceof Departure departure) {
+                    key = departure.key;
+                    mode = departure.askedAbout;
+                }
             }
-            waits.add(new LockWait(edge.waiter.locker().name, key, edge.mode, edge.blocker.locker().name, edge.hard));
+            waits.add(new LockWait(edge.waiter.locker().name, key, mode, edge.blocker.locker().name, edge.hard));
         }
         return waits;
     }

@@ -5,6 +5,7 @@ import io.latchwork.fastpath.FastPathLocks;
 import io.latchwork.internal.Hashes;
 import io.latchwork.internal.Margins;
 import io.latchwork.internal.Modes;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,10 @@ final class HeldLocks {
     private int[] cells = Margins.ints((FEWEST_ROWS + 1) * COLUMNS);
     private @Nullable Object[] keys = Margins.references(FEWEST_ROWS + 1);
 
+    // The arrays of ROWS_WORTH_KEEPING rows, emptied, while larger ones are in use. A release goes back to them.
+    private int @Nullable [] keptCells;
+    private @Nullable Object @Nullable [] keptKeys;
+
     /** Returns the last row, which is {@link #NO_ROW} if there is none. */
     int last() {
         return get(0, SIZE);
@@ -59,6 +64,8 @@ final class HeldLocks {
                 throw new IllegalStateException("a backend holds locks on at most " + MOST_KEYS + " keys");
             }
             resize(2 * capacity);
+        } else if (capacity > ROWS_WORTH_KEEPING && row < capacity / 8) {
+            resize(Math.max(ROWS_WORTH_KEEPING, 4 * Integer.highestOneBit(row)));
         }
         set(0, SIZE, row);
         keys[Margins.REFERENCES + row] = key;
@@ -103,7 +110,7 @@ final class HeldLocks {
         set(row, REENTRIES + Modes.index(mode), count);
     }
 
-    /** Takes modes away, and removes the row if it has no others. */
+    /** Takes modes away, and removes the row if it has no others. It allocates nothing. */
     void removeModes(int row, int modes) {
         int left = modes(row) & ~modes;
         set(row, MODES, left);
@@ -117,8 +124,10 @@ final class HeldLocks {
         }
         keys[Margins.REFERENCES + last] = null;
         set(0, SIZE, last - 1);
-        if (capacity > ROWS_WORTH_KEEPING && last < capacity / 8) {
-            resize(capacity / 2);
+        if (last == 1 && capacity > ROWS_WORTH_KEEPING) {
+            capacity = ROWS_WORTH_KEEPING;
+            cells = Objects.requireNonNull(keptCells);
+            keys = Objects.requireNonNull(keptKeys);
         }
     }
 
@@ -166,6 +175,12 @@ final class HeldLocks {
         @Nullable Object[] newKeys = Margins.references(rows + 1);
         System.arraycopy(cells, Margins.INTS, newCells, Margins.INTS, (size + 1) * COLUMNS);
         System.arraycopy(keys, Margins.REFERENCES, newKeys, Margins.REFERENCES, size + 1);
+        if (capacity == ROWS_WORTH_KEEPING) {
+            Arrays.fill(cells, 0);
+            Arrays.fill(keys, null);
+            keptCells = cells;
+            keptKeys = keys;
+        }
         capacity = rows;
         cells = newCells;
         keys = newKeys;

@@ -19,9 +19,9 @@ final class Hold extends Chains.Member<Hold> {
     @Nullable
     Hold newer;
 
-    /** By the mode asked about, copies of this hold that lose its modes with it and do not gain its new ones. */
+    /** By the mode asked about, what others wait for this hold to give up. */
     @Nullable
-    Hold @Nullable [] departures;
+    Departure @Nullable [] departures;
 
     void open(Locker newLocker, Object lockersKey, SharedLock newLock) {
         locker = newLocker;

@@ -2,6 +2,7 @@ package io.latchwork.lockmanager;
 
 import io.latchwork.LockMode;
 import io.latchwork.fastpath.FastPathLocks;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Modes;
 import io.latchwork.internal.OwnKey;
 import io.latchwork.internal.Parker;
@@ -55,15 +56,15 @@ public final class LockManager<K> {
         private int maxBackends = 1024;
         private int fastPathSlots = 64;
         private int partitions = 16;
-        private int strongCounters = 1024;
+        private int hashClasses = 8192;
         private Supplier<LWLock> guards = LWLock::new;
         private Parker parker = Parker.system();
 
-        private Builder() {}
+        Builder() {}
 
         /**
-         * Sets how long a backend waits before it checks for a deadlock, which stops the whole table for a moment. The
-         * default is one second; zero or less means at once. A wait with a timeout no longer than this never checks.
+         * Sets how long a backend waits before it checks for a deadlock. The default is one second; zero or less means
+         * at once. A wait with a timeout no longer than this never checks.
          */
         public Builder<K> deadlockTimeout(Duration timeout) {
             deadlockNanos = Patience.nanos(timeout);
@@ -78,7 +79,7 @@ public final class LockManager<K> {
 
         /**
          * Sets how many keys a backend can hold weakly outside the shared table, from 0 to 16,384. The default is 64.
-         * Zero switches the fast path off, which suits locks that are mostly strong.
+         * Zero switches the fast path off.
          */
         public Builder<K> fastPathSlots(int count) {
             fastPathSlots = within(0, MOST_SLOTS, count, "fastPathSlots");
@@ -90,9 +91,9 @@ public final class LockManager<K> {
             return new LockManager<>(this);
         }
 
-        Builder<K> sizes(int partitionCount, int counterCount) {
+        Builder<K> sizes(int partitionCount, int classCount) {
             partitions = partitionCount;
-            strongCounters = counterCount;
+            hashClasses = classCount;
             return this;
         }
 
@@ -117,15 +118,16 @@ public final class LockManager<K> {
     final VxidLocks<Locker, Vxid> vxids;
     final Parker clock;
 
-    // Its monitor guards the numbers. The lowest free one is used, so that a strong lock has few backends to visit, and
-    // visits them in the order in which they connected whatever came and went before.
+    // Its monitor guards the numbers. The lowest free one is used, so that the fast path has few groups of backends,
+    // and
+    // visits backends in the order in which they connected whatever came and went before.
     private final boolean[] numberInUse;
     private int lowestMaybeFree;
     private int numbersEverUsed;
 
     private LockManager(Builder<K> settings) {
         table = new LockTable(settings.partitions, settings.guards, settings.parker, settings.deadlockNanos);
-        fastPath = new FastPathLocks<>(table, settings.maxBackends, settings.fastPathSlots, settings.strongCounters);
+        fastPath = new FastPathLocks<>(table, settings.maxBackends, settings.fastPathSlots, settings.hashClasses);
         vxids = VxidLocks.of(Vxid.class, table, settings.maxBackends);
         clock = settings.parker;
         numberInUse = new boolean[settings.maxBackends];
@@ -133,6 +135,7 @@ public final class LockManager<K> {
 
     /** Returns a builder with the defaults. */
     public static <K> Builder<K> builder() {
+        Rehearsal.runOnce();
         return new Builder<>();
     }
 
@@ -142,6 +145,7 @@ public final class LockManager<K> {
      * @throws IllegalStateException at once, if as many backends are connected as {@link Builder#maxBackends} allows
      */
     public Backend<K> connect(String name) {
+        Headroom.forOperation();
         Objects.requireNonNull(name, "name");
         synchronized (numberInUse) {
             while (lowestMaybeFree < numberInUse.length && numberInUse[lowestMaybeFree]) {

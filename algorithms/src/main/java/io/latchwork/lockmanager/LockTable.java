@@ -5,7 +5,9 @@ import io.latchwork.LockMode;
 import io.latchwork.LockWait;
 import io.latchwork.internal.Ending;
 import io.latchwork.internal.Hashes;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Modes;
+import io.latchwork.internal.OwnKey;
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.SharedTable;
@@ -13,6 +15,7 @@ import io.latchwork.lwlock.LWLock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -22,10 +25,11 @@ import java.util.function.Supplier;
  * The shared lock table, in partitions that each have an {@link LWLock}.
  *
  * <p><b>Protocol.</b> With its key's partition locked, a request is granted, refused, found to be a deadlock at once, or
- * queued (T1). A waiter sleeps until the deadlock timeout (T2), checks once with every partition locked in ascending
- * order (T3), and sleeps on. A release takes its modes away and grants what it can (T4), so a waiter wakes already
- * holding its lock. A waiter that gives up leaves the queue and grants what it can, unless it has been granted the lock
- * meanwhile, which then counts as success (T5).
+ * queued and counted (T1). A waiter sleeps until the deadlock timeout (T2), checks once (T3), and sleeps on. The check
+ * starts with a {@link CycleProbe}, which locks one partition at a time. Only if that meets a cycle does a
+ * {@link DeadlockSearch} run, with every partition locked. A release takes its modes away and grants what it can (T4),
+ * so a waiter wakes already holding its lock. A waiter that gives up leaves the queue and grants what it can, unless it
+ * has been granted the lock meanwhile, which then counts as success (T5).
  *
  * <p><b>Invariants.</b> NoConflict: no two backends hold conflicting modes. NoGrantableWaiter: outside a critical
  * section, each waiter conflicts with a holder or with an earlier request. NothingLeft: an entry exists only while
@@ -34,15 +38,21 @@ import java.util.function.Supplier;
  * <p><b>Linearization points.</b> The critical section that grants, refuses, withdraws or releases.
  *
  * <p><b>Ordering.</b> Everything is plain, under the partition's lock. A grant happens-before the waiter's return
- * through its signal, or through that lock at T5.
+ * through its signal, or through that lock at T5. {@link CycleProbe} explains what it reads without a lock.
+ *
+ * <p><b>Errors.</b> A request allocates all that it needs before it changes the table, and a waiter that is struck goes
+ * through T5 and gives back a grant. T4 and T5 need no memory. The caller has checked that there is enough stack.
  */
 final class LockTable implements SharedTable<Locker> {
     /** What a thread dump shows a waiter to be parked on. */
     private record Awaited(Locker locker, Object key, LockMode mode) {}
 
+    private static final int MOST_RETREATS = 64;
+
     private final Partition[] partitions;
     private final Parker parker;
     private final long deadlockNanos;
+    private final AtomicLong waitsBegun = new AtomicLong();
 
     LockTable(int partitionCount, Supplier<LWLock> guards, Parker parker, long deadlockNanos) {
         this.parker = parker;
@@ -59,7 +69,11 @@ final class LockTable implements SharedTable<Locker> {
         partition.lock();
         try {
             Hold hold = partition.holdFor(owner, key, hash);
-            hold.lock().grant(hold, take.getAsInt());
+            int modes = take.getAsInt();
+            hold.lock().grant(hold, modes);
+            if (modes != 0 && key instanceof OwnKey) {
+                owner.transaction = hold;
+            }
             partition.dropIfUnused(hold);
         } finally {
             partition.unlock();
@@ -90,6 +104,7 @@ final class LockTable implements SharedTable<Locker> {
             if (cycle.isEmpty()) {
                 request = new Request(partition, hold, mode);
                 lock.enqueue(place, request);
+                waitsBegun.getAndAdd(1);
             }
         } finally {
             if (hold != null) {
@@ -114,6 +129,19 @@ final class LockTable implements SharedTable<Locker> {
         }
     }
 
+    @Override
+    public void releaseAdopted(Locker owner, int hash) {
+        Partition partition = partitionOf(hash);
+        partition.lock();
+        try {
+            Hold hold = Objects.requireNonNull(owner.transaction);
+            owner.transaction = null;
+            partition.release(hold, hold.modes); // T4
+        } finally {
+            partition.unlock();
+        }
+    }
+
     /** Shows each other backend's hold that conflicts with a mode, with its partition locked. */
     void forEachConflict(Locker asker, Object key, int hash, LockMode mode, BiConsumer<Partition, Hold> action) {
         Partition partition = partitionOf(hash);
@@ -132,6 +160,7 @@ final class LockTable implements SharedTable<Locker> {
 
     /** Runs {@code first} and then shows every lock, with the whole table standing still. */
     void freezeAndList(Runnable first, Consumer<SharedLock> action) {
+        Headroom.forOperation();
         lockAll();
         try {
             first.run();
@@ -139,7 +168,7 @@ final class LockTable implements SharedTable<Locker> {
                 partition.forEachLock(action);
             }
         } finally {
-            unlockAll();
+            unlockFirst(partitions.length);
         }
     }
 
@@ -149,12 +178,13 @@ final class LockTable implements SharedTable<Locker> {
         try {
             ending = sleep(request, new Awaited(request.locker, key, request.mode), nanos);
         } catch (RuntimeException | Error e) {
-            if (!withdraw(request)) {
+            if (!withdraw(request, false)) {
                 release(request.locker, key, hash, Modes.of(request.mode));
             }
             throw e;
         }
-        if (ending != Ending.SIGNALLED && withdraw(request)) {
+        if ((ending != Ending.SIGNALLED || request.locker.cancelled)
+                && withdraw(request, ending != Ending.INTERRUPTED)) {
             ending.unlessInterrupted();
             return false;
         }
@@ -165,6 +195,9 @@ final class LockTable implements SharedTable<Locker> {
     }
 
     private Ending sleep(Request request, Awaited blocker, long nanos) throws DeadlockException {
+        if (request.locker.cancelled) {
+            return Ending.TIMED_OUT;
+        }
         long start = parker.nanoTime();
         if (nanos == FOREVER || nanos > deadlockNanos) {
             Ending ending = request.await(parker, blocker, new Patience(true, true, start + deadlockNanos)); // T2
@@ -184,6 +217,9 @@ final class LockTable implements SharedTable<Locker> {
 
     /** Returns the cycle if the request has been withdrawn as its victim, and otherwise an empty list. */
     private List<LockWait> checkForDeadlock(Request request) {
+        if (!CycleProbe.meetsCycleThrough(request, waitsBegun.get())) {
+            return List.of();
+        }
         lockAll();
         try {
             if (request.granted) {
@@ -202,20 +238,20 @@ final class LockTable implements SharedTable<Locker> {
             }
             return cycle;
         } finally {
-            unlockAll();
+            unlockFirst(partitions.length);
         }
     }
 
     /** Returns false if it is too late, because the lock has been granted. */
-    private static boolean withdraw(Request request) {
+    private static boolean withdraw(Request request, boolean timedOut) {
         request.partition.lock();
         try {
             if (request.locker.waiting == request) { // T5
                 try {
-                    noteWhoIsInTheWay(
-                            request.hold,
-                            request.mode,
-                            request.hold.lock().queue().indexOf(request));
+                    if (timedOut) {
+                        noteWhoIsInTheWay(
+                                request.hold, request.mode, request.lock.queue().indexOf(request));
+                    }
                 } finally {
                     request.partition.withdraw(request);
                 }
@@ -232,15 +268,39 @@ final class LockTable implements SharedTable<Locker> {
         }
     }
 
+    /**
+     * Locks every partition, in ascending order, or none if it throws. Before it sleeps for one it lets go of the others,
+     * since a virtual thread may wait long for a carrier when it is woken. To be sure to finish, it does that only so often.
+     */
     private void lockAll() {
-        for (Partition partition : partitions) {
-            partition.lock();
+        int locked = 0;
+        int retreats = 0;
+        try {
+            while (locked < partitions.length) {
+                Partition next = partitions[locked];
+                if (locked == 0 || retreats == MOST_RETREATS) {
+                    next.lock();
+                    locked++;
+                } else if (next.tryLock()) {
+                    locked++;
+                } else {
+                    unlockFirst(locked);
+                    locked = 0;
+                    retreats++;
+                    next.lock();
+                    next.unlock();
+                }
+            }
+        } finally {
+            if (locked < partitions.length) {
+                unlockFirst(locked);
+            }
         }
     }
 
-    private void unlockAll() {
+    private void unlockFirst(int count) {
         // Backwards, so that someone else who wants them all is woken once.
-        for (int i = partitions.length - 1; i >= 0; i--) {
+        for (int i = count - 1; i >= 0; i--) {
             partitions[i].unlock();
         }
     }

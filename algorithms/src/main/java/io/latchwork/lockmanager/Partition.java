@@ -1,11 +1,14 @@
 package io.latchwork.lockmanager;
 
 import io.latchwork.LockMode;
+import io.latchwork.internal.Backoff;
+import io.latchwork.internal.Cleanup;
 import io.latchwork.internal.Modes;
 import io.latchwork.internal.OwnKey;
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Waiter;
 import io.latchwork.lwlock.LWLock;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +25,20 @@ final class Partition {
         this.parker = parker;
     }
 
+    /** Does not fail for lack of memory, so that a release or a withdrawal always gets through. */
     void lock() {
-        guard.lockExclusive();
+        Cleanup.lockExclusive(guard);
+    }
+
+    /** Spins for as long as a running holder usually needs, and never sleeps. */
+    boolean tryLock() {
+        for (int spins = 0; !guard.tryLockExclusive(); spins++) {
+            if (spins == Backoff.SPINS) {
+                return false;
+            }
+            Backoff.pause(spins);
+        }
+        return true;
     }
 
     /** Unlocks, and then wakes the waiters that were granted their locks meanwhile. */
@@ -80,31 +95,35 @@ final class Partition {
         return hold;
     }
 
-    /** Returns a key on which the mode can be had once this hold's present modes allow it. It has the same hash. */
+    /** Returns the key of a {@link Departure} of this hold's present modes. It has the same hash. */
     Object departureOf(Hold hold, LockMode mode) {
         if (hold.departures == null) {
-            hold.departures = new Hold[Modes.COUNT];
+            hold.departures = new Departure[Modes.COUNT];
         }
-        Hold departure = hold.departures[Modes.index(mode)];
+        Departure departure = hold.departures[Modes.index(mode)];
         if (departure == null) {
-            departure = holdFor(hold.locker(), new OwnKey(new Departure(hold.key())), hold.lock().hash);
+            departure = new Departure(hold.key(), mode);
+            departure.hold = holdFor(hold.locker(), new OwnKey(departure), hold.lock().hash);
+            departure.hold.lock().grant(departure.hold, Modes.of(LockMode.EXCLUSIVE));
             hold.departures[Modes.index(mode)] = departure;
         }
-        departure.lock().grant(departure, hold.modes & ~departure.modes);
-        return departure.key();
+        departure.modesLeft = hold.modes & Modes.conflictingWith(Modes.of(mode));
+        return Objects.requireNonNull(departure.hold).key();
     }
 
+    /** Allocates nothing. */
     void release(Hold hold, int modes) {
         hold.lock().revoke(hold, modes);
         grantWaiters(hold.lock());
-        @Nullable Hold[] departures = hold.departures;
+        @Nullable Departure[] departures = hold.departures;
         for (int i = 0; departures != null && i < departures.length; i++) {
-            Hold departure = departures[i];
+            Departure departure = departures[i];
             if (departure != null) {
-                if ((departure.modes & ~modes) == 0) {
+                departure.modesLeft &= ~modes;
+                if (departure.modesLeft == 0) {
                     departures[i] = null;
+                    release(Objects.requireNonNull(departure.hold), Modes.of(LockMode.EXCLUSIVE));
                 }
-                release(departure, departure.modes & modes);
             }
         }
         dropIfUnused(hold);
@@ -132,8 +151,6 @@ final class Partition {
         if (lock.oldest() == null) {
             locks.remove(lock);
         }
-        holds.trim();
-        locks.trim();
     }
 
     void forEachLock(Consumer<SharedLock> action) {

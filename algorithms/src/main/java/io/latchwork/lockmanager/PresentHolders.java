@@ -16,14 +16,12 @@ final class PresentHolders {
     private final LockManager<?> manager;
     private final Locker waiter;
     private final int hash;
-    private final LockMode mode;
     private final List<Object> finishes = new ArrayList<>();
 
     PresentHolders(LockManager<?> manager, Locker waiter, Object key, int hash, LockMode mode) {
         this.manager = manager;
         this.waiter = waiter;
         this.hash = hash;
-        this.mode = mode;
         if (Modes.conflict(mode, Modes.WEAK)) {
             manager.fastPath.moveToTable(key, hash);
         }
@@ -42,8 +40,8 @@ final class PresentHolders {
                 if (!manager.vxids.awaitEnd(waiter.number, vxid, left)) {
                     return false;
                 }
-            } else if (manager.table.acquire(waiter, finish, hash, mode, left)) {
-                manager.table.release(waiter, finish, hash, Modes.of(mode));
+            } else if (manager.table.acquire(waiter, finish, hash, LockMode.SHARE, left)) {
+                manager.table.release(waiter, finish, hash, Modes.of(LockMode.SHARE));
             } else {
                 return false;
             }

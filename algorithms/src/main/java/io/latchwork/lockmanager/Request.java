@@ -5,11 +5,12 @@ import io.latchwork.internal.Waiter;
 
 /**
  * A place in a lock's queue, guarded by the lock's partition. It is used once, so a signal that comes after its thread
- * has found the grant for itself is harmless. The hold may be reused as soon as the request has left the queue.
+ * has found the grant for itself is harmless. The hold and the lock may be reused as soon as the request has left the queue.
  */
 final class Request extends Waiter<Request> {
     final Partition partition;
     final Locker locker;
+    final SharedLock lock;
     final Hold hold;
     final LockMode mode;
 
@@ -17,6 +18,12 @@ final class Request extends Waiter<Request> {
     final int heldWhenQueued;
 
     boolean granted;
+
+    /** Its place in the queue, as of {@link SharedLock#summarize}. */
+    int place;
+
+    /** The modes of the earlier requests that it waits for, directly or through others, as of the same. */
+    int modesAhead;
 
     /** Its place in the order that a deadlock check is looking at. */
     int placeInSearch;
@@ -26,6 +33,7 @@ final class Request extends Waiter<Request> {
         this.hold = hold;
         this.mode = mode;
         locker = hold.locker();
+        lock = hold.lock();
         heldWhenQueued = hold.modes;
     }
 }

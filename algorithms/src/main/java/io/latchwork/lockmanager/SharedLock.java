@@ -21,6 +21,12 @@ final class SharedLock extends Chains.Member<SharedLock> {
     // Most locks never have a waiter.
     private @Nullable List<Request> queue;
     private int awaited;
+    // How many requests at the front have been summarized, and for each mode a byte of the modes that they lead to.
+    private int summarized;
+    private long modesReached;
+
+    /** The count of waits at which a {@link CycleProbe} last found that no cycle can be reached from this queue. */
+    volatile long clearAt;
 
     /** Returns the first of its holds, or null if it is unused. */
     @Nullable
@@ -107,6 +113,9 @@ final class SharedLock extends Chains.Member<SharedLock> {
             queue = new ArrayList<>();
         }
         queue.add(place, request);
+        if (place < summarized) {
+            summarized = 0;
+        }
         awaited |= Modes.of(request.mode);
         request.hold.waiting = true;
         request.locker.waiting = request;
@@ -134,6 +143,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
             return toWake;
         }
         awaited = 0;
+        summarized = 0;
         int kept = 0;
         for (int place = 0; place < waiters.size(); place++) {
             Request request = waiters.get(place);
@@ -154,6 +164,42 @@ final class SharedLock extends Chains.Member<SharedLock> {
             queue = null;
         }
         return toWake;
+    }
+
+    /** Returns whether these held modes keep any request in the queue waiting. */
+    boolean isAwaited(int modes) {
+        return (Modes.conflictingWith(awaited) & modes) != 0;
+    }
+
+    /** Brings each request's place and modes ahead up to date. While the queue only grows, it visits each once. */
+    void summarize() {
+        if (summarized == 0) {
+            modesReached = 0;
+        }
+        for (List<Request> waiters = queue(); summarized < waiters.size(); summarized++) {
+            Request request = waiters.get(summarized);
+            int mode = Modes.of(request.mode);
+            int ahead = 0;
+            for (int left = Modes.conflictingWith(mode); left != 0; left &= left - 1) {
+                ahead |= (int) (modesReached >>> (Byte.SIZE * Integer.numberOfTrailingZeros(left))) & 0xFF;
+            }
+            request.place = summarized;
+            request.modesAhead = ahead;
+            modesReached |= (long) (ahead | mode) << (Byte.SIZE * Modes.index(request.mode));
+        }
+    }
+
+    /** Returns whether one summarized request waits for another through this queue alone. */
+    boolean isQueuedBehind(Request later, Request earlier) {
+        int heldBack = Modes.of(earlier.mode);
+        for (int place = earlier.place + 1; place <= later.place; place++) {
+            if (Modes.conflict(later.mode, heldBack)) {
+                return true;
+            }
+            LockMode between = queue().get(place).mode;
+            heldBack |= Modes.conflict(between, heldBack) ? Modes.of(between) : 0;
+        }
+        return false;
     }
 
     /** Returns who is in the way of a request at this place: holders, oldest first, then the queue. */

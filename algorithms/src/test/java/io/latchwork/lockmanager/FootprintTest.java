@@ -48,6 +48,10 @@ class FootprintTest {
     /** Wherever the collector puts two backends, then, what they write is on different lines. */
     @Test
     void whatTheFastPathWritesIsFarFromEveryOtherObject() throws Exception {
+        for (int key = 0; key < 320; key++) {
+            backend.lock(new Key(key), LockMode.ROW_EXCLUSIVE); // the first one registers the backend
+            backend.unlockAll();
+        }
         IdentityHashMap<Object, List<Object>> idle = new IdentityHashMap<>();
         record(backend, idle);
         record(backend.begin(), idle);

@@ -2,6 +2,7 @@ package io.latchwork.fastpath;
 
 import io.latchwork.LockMode;
 import io.latchwork.internal.Modes;
+import io.latchwork.internal.OwnKey;
 import io.latchwork.internal.SharedTable;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
@@ -12,10 +13,12 @@ public final class ToyTable implements SharedTable<Integer> {
 
     private final ToIntFunction<Object> numberOfKey;
     private final int[] held;
+    private final Object[] adopted;
 
     public ToyTable(int backends, ToIntFunction<Object> numberOfKey) {
         this.numberOfKey = numberOfKey;
         held = new int[backends * KEYS];
+        adopted = new Object[backends];
     }
 
     @Override
@@ -25,6 +28,9 @@ public final class ToyTable implements SharedTable<Integer> {
             throw new AssertionError("a lock entered the table twice");
         }
         held[indexOf(owner, key)] |= modes;
+        if (modes != 0 && key instanceof OwnKey) {
+            adopted[owner] = key;
+        }
     }
 
     @Override
@@ -47,6 +53,11 @@ public final class ToyTable implements SharedTable<Integer> {
         }
         held[indexOf(owner, key)] &= ~modes;
         notifyAll();
+    }
+
+    @Override
+    public synchronized void releaseAdopted(Integer owner, int hash) {
+        release(owner, adopted[owner], hash, Modes.of(LockMode.EXCLUSIVE));
     }
 
     public synchronized boolean isEmpty() {

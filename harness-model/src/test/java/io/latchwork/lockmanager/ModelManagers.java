@@ -8,9 +8,9 @@ import io.latchwork.lwlock.LockClients;
 public final class ModelManagers {
     private ModelManagers() {}
 
-    /** One partition, one counter, one slot and four backends. */
+    /** One partition, one hash class, one slot and four backends. */
     public static <K> LockManager.Builder<K> of(String spins) {
-        return LockManager.<K>builder()
+        return new LockManager.Builder<K>()
                 .sizes(1, 1)
                 .fastPathSlots(1)
                 .maxBackends(4)

@@ -14,9 +14,15 @@ public final class Neighbours extends Clients {
         super("0 | 1");
         work = arguments[0];
         LockManager.Builder<String> settings =
-                work.equals("table locks") ? ModelManagers.of("0") : LockManager.builder();
+                work.equals("table locks") ? ModelManagers.of("0") : new LockManager.Builder<>();
         LockManager<String> manager = settings.build();
         backends = List.of(manager.connect("b1"), manager.connect("b2"));
+        if (work.equals("weak locks")) {
+            for (Backend<String> backend : backends) {
+                backend.tryLock("hot", LockMode.ROW_SHARE); // the first one registers the backend
+                backend.unlockAll();
+            }
+        }
     }
 
     @Override

@@ -201,6 +201,11 @@ final class SlotHistory implements SharedTable<String> {
         }
     }
 
+    @Override
+    public void releaseAdopted(String owner, int hash) {
+        throw new AssertionError("the fast path names its keys");
+    }
+
     private int lastSlot(Lock lock) {
         return lastSlots.getOrDefault(lock.backend() + lock.key(), FastPathLocks.NO_SLOT);
     }

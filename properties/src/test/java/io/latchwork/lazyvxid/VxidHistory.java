@@ -51,6 +51,8 @@ final class VxidHistory implements SharedTable<Integer>, AutoCloseable {
     private final Set<Vxid> moved = new HashSet<>();
     private final Set<Vxid> awaited = new HashSet<>();
     private Vxid running;
+    private Object adopted;
+    private int adoptedHash;
     private Step.Move move;
 
     VxidHistory() {
@@ -156,6 +158,8 @@ final class VxidHistory implements SharedTable<Integer>, AutoCloseable {
         } else {
             assertTrue(vxid.equals(running) && moved.add(vxid), "MovedOnce: " + vxid);
             entries.add(entry(owner, key, modes));
+            adopted = key;
+            adoptedHash = hash;
         }
     }
 
@@ -183,6 +187,12 @@ final class VxidHistory implements SharedTable<Integer>, AutoCloseable {
     public void release(Integer owner, Object key, int hash, int modes) {
         assertTrue(awaited.contains((Vxid) ((OwnKey) key).subject()), "UntouchedWithoutWaiters");
         assertTrue(entries.remove(entry(owner, key, modes)), "released, but not in the table");
+    }
+
+    @Override
+    public void releaseAdopted(Integer owner, int hash) {
+        assertEquals(adoptedHash, hash, "released in another partition");
+        release(owner, adopted, hash, Modes.of(LockMode.EXCLUSIVE));
     }
 
     private static String entry(int owner, Object key, int modes) {
