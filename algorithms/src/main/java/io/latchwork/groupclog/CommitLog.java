@@ -1,5 +1,7 @@
 package io.latchwork.groupclog;
 
+import io.latchwork.internal.FinalFailure;
+import io.latchwork.internal.LostFileException;
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
 import java.io.Closeable;
@@ -7,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Any number of threads may use it. Calls ignore interrupts and keep the flag. A negative or truncated xid is
  * refused with {@link IllegalArgumentException}; an illegal change, or a closed log, with {@link IllegalStateException}.
  * What the store or the log flush throws reaches the caller who needed that I/O. Nothing is lost by it, and the call
- * may be repeated. Only a failed sync is final.
+ * may be repeated. Only a failed sync is final. In a directory, a file that has lost statuses is an {@link IOException}
+ * that names it, and is never read as if they had not been set.
  *
  * <p><b>Protocol.</b> {@code PageBank} has that of the cache, and {@link GroupUpdate} that of writers who meet. To commit
  * a tree: note it in memory (T1), mark its subxids SUB_COMMITTED (T2), commit the top xid (T3), commit the subxids (T4)
@@ -60,6 +64,8 @@ public final class CommitLog implements Closeable {
     }
 
     private final PageStore store;
+    private final @Nullable DirectoryStore files; // the store, if it is a directory
+    private final LongSupplier logEnd;
     private final boolean readOnly;
     private final int pageShift;
     private final PageBank[] banks;
@@ -71,10 +77,13 @@ public final class CommitLog implements Closeable {
 
     private volatile long horizon;
     private volatile boolean closed;
+    private boolean released; // the store is closed too
     private @Nullable Throwable syncFailure;
 
     private CommitLog(Builder builder, PageStore store) throws IOException {
         this.store = store;
+        files = store instanceof DirectoryStore directory ? directory : null;
+        logEnd = builder.logEnd;
         readOnly = store.isReadOnly();
         horizon = store.horizon();
         pageShift = Integer.numberOfTrailingZeros(builder.pageBytes * Page.XIDS_PER_BYTE);
@@ -96,6 +105,16 @@ public final class CommitLog implements Closeable {
      */
     public static CommitLog open(Path directory) throws IOException {
         return builder().open(directory);
+    }
+
+    /**
+     * Opens a log with the default settings only to read it, as {@link PageStore#inDirectoryReadOnly} does. It writes
+     * nothing, so it suits the {@code pg_xact} of a PostgreSQL server that is stopped.
+     *
+     * @throws IOException if the directory is missing, has a writer, cannot be read, or has a damaged file
+     */
+    public static CommitLog openReadOnly(Path directory) throws IOException {
+        return builder().openOrClose(PageStore.inDirectoryReadOnly(directory));
     }
 
     /** Starts to build a log that has 128 buffers in 8 banks, and no log flush. */
@@ -180,9 +199,7 @@ public final class CommitLog implements Closeable {
         }
         long[] sorted = subxids.clone();
         Arrays.sort(sorted);
-        if (sorted[0] <= xid) {
-            throw new IllegalArgumentException("subxid " + sorted[0] + " is not above its top xid " + xid);
-        }
+        refuseIfNotAbove(xid, sorted[0]);
         status(xid).refuseIllegalChange(xid, status);
         long[] unsettled = new long[sorted.length];
         int count = 0;
@@ -203,16 +220,42 @@ public final class CommitLog implements Closeable {
     }
 
     /**
+     * Repeats a commit whose record recovery has found in a durable log. It is {@link #setTreeStatus}, except that it
+     * skips the xids that were truncated since. No truncation may run beside it.
+     *
+     * @throws IOException as {@link #setStatus(long, XidStatus)} does
+     */
+    public void recoverCommit(long xid, long... subxids) throws IOException {
+        refuseIfNegative(xid);
+        long oldest = horizon;
+        if (xid >= oldest) {
+            setTreeStatus(xid, subxids, XidStatus.COMMITTED, 0);
+            return;
+        }
+        refuseIfClosed();
+        for (long subxid : subxids) {
+            refuseIfNotAbove(xid, subxid);
+        }
+        for (long subxid : subxids) {
+            if (subxid >= oldest) {
+                setStatus(subxid, XidStatus.COMMITTED);
+            }
+        }
+    }
+
+    /**
      * Makes durable every status that was set before the call. Others go on reading and writing meanwhile.
      *
-     * @throws IOException if a page could not be written, which the next checkpoint tries again; or if a sync has
-     *     failed, now or earlier. That is final, since the system may have dropped pages that are no longer cached.
+     * @throws IOException if a file could not be opened or written, which the next checkpoint tries again; if a file
+     *     was removed, shortened or replaced; or if a sync has failed, now or earlier. That is final, since the system
+     *     may have dropped pages that are no longer cached.
      */
     public void checkpoint() throws IOException {
         maintenance.lockExclusive();
         try {
             refuseIfClosed();
-            writeAndSync();
+            writePages();
+            syncPages();
         } finally {
             maintenance.unlockExclusive();
         }
@@ -220,7 +263,8 @@ public final class CommitLog implements Closeable {
 
     /**
      * Gives up, for good, the statuses of all xids below this one, and frees their files. The horizon never falls, so a
-     * lower xid changes nothing. It takes turns with checkpoints.
+     * lower xid changes nothing. It takes turns with checkpoints. Asking about such an xid then throws, so <b>freeze
+     * first</b>: no row may still be marked with one.
      *
      * @throws IOException if the log is read-only or the store fails; the call may be repeated
      */
@@ -278,17 +322,35 @@ public final class CommitLog implements Closeable {
     /**
      * Takes a checkpoint and closes the store. Closing again does nothing.
      *
-     * @throws IOException as {@link #checkpoint} does. If a page could not be written the log <b>stays open</b>, so that
-     *     nothing is lost and it can be closed later. After a failed sync it is closed.
+     * @throws IOException as {@link #checkpoint} does. If trying again may save something the log <b>stays open</b>,
+     *     to be closed later or {@linkplain #abandon abandoned}. If not, it is closed: after a failed sync, when the
+     *     log flush is a {@code GroupCommit} or {@code LogFile} that has failed, and when a file has lost statuses.
      */
     @Override
     public void close() throws IOException {
         maintenance.lockExclusive();
         try {
-            if (!closed) {
-                closed = true; // first, so that no change gets in behind the last write
+            if (closed) {
+                release();
+            } else {
                 writeAndClose();
             }
+        } finally {
+            maintenance.unlockExclusive();
+        }
+    }
+
+    /**
+     * Closes the log without writing anything, so that its directory can be opened for recovery. As in a crash, what
+     * was set since the last checkpoint may be lost. It waits for I/O that has begun. On a closed log it does nothing.
+     *
+     * @throws IOException if the store's own {@code close} does. The log is closed all the same.
+     */
+    public void abandon() throws IOException {
+        maintenance.lockExclusive();
+        try {
+            closed = true;
+            release();
         } finally {
             maintenance.unlockExclusive();
         }
@@ -305,34 +367,69 @@ public final class CommitLog implements Closeable {
     }
 
     private void writeAndClose() throws IOException {
+        boolean written = false;
+        closed = true; // first, so that no change gets in behind the last write
         try {
-            writeAndSync();
+            writePages();
+            written = true;
+            syncPages();
+            if (files != null && !readOnly) {
+                files.listDurablePages();
+            }
         } catch (Throwable e) {
-            if (syncFailure == null) {
-                closed = false;
-                throw e;
+            boolean hopeless = false;
+            try {
+                hopeless = syncFailure != null
+                        || FinalFailure.isBehind(e)
+                        || (e instanceof LostFileException lost && (written || !lost.isMissing()));
+            } finally {
+                closed = hopeless;
             }
-            for (PageBank bank : banks) {
-                bank.dropBefore(Long.MAX_VALUE); // waits for any I/O
+            if (hopeless) {
+                try {
+                    release();
+                } catch (IOException | RuntimeException alsoFailed) {
+                    e.addSuppressed(alsoFailed);
+                }
             }
-            try (store) {
-                throw e;
-            }
+            throw e;
         }
-        store.close();
+        release();
     }
 
-    private void writeAndSync() throws IOException {
+    private void release() throws IOException {
+        if (released) {
+            return;
+        }
+        for (PageBank bank : banks) {
+            bank.dropBefore(Long.MAX_VALUE); // waits for any I/O
+        }
+        try {
+            store.close();
+            released = true;
+        } catch (IOException | RuntimeException e) {
+            released = true; // the store has had its turn; an Error may have struck before that
+            throw e;
+        }
+    }
+
+    private void writePages() throws IOException {
         if (syncFailure != null) {
             throw new IOException("an earlier sync of the commit log failed, and that is final", syncFailure);
         }
         for (PageBank bank : banks) {
             bank.writeDirtyPages();
         }
+    }
+
+    private void syncPages() throws IOException {
         try {
             store.sync();
         } catch (Throwable e) {
-            syncFailure = e;
+            syncFailure = e; // before any call, which could fail too
+            if (files != null && !files.mayHaveLostWrites()) {
+                syncFailure = null;
+            }
             throw e;
         }
     }
@@ -375,6 +472,9 @@ public final class CommitLog implements Closeable {
         if (logPosition < 0) {
             throw new IllegalArgumentException("a log position cannot be negative: " + logPosition);
         }
+        if (logPosition > 0 && logPosition > logEnd.getAsLong()) {
+            throw new IllegalArgumentException("position " + logPosition + " is past the end of the log");
+        }
     }
 
     private void admit(long xid) {
@@ -388,6 +488,12 @@ public final class CommitLog implements Closeable {
     private static void refuseIfNegative(long xid) {
         if (xid < 0) {
             throw new IllegalArgumentException("an xid cannot be negative: " + xid);
+        }
+    }
+
+    private static void refuseIfNotAbove(long top, long subxid) {
+        if (subxid <= top) {
+            throw new IllegalArgumentException("subxid " + subxid + " is not above its top xid " + top);
         }
     }
 
@@ -411,6 +517,7 @@ public final class CommitLog implements Closeable {
         private int buffers = 128;
         private int banks; // zero until chosen
         private LogFlush log = position -> {};
+        private LongSupplier logEnd = () -> Long.MAX_VALUE;
         private int pageBytes = Page.STANDARD_BYTES;
         private Supplier<LWLock> locks = LWLock::new;
         private PageBank.Groups groups = GroupUpdate::new;
@@ -444,6 +551,15 @@ public final class CommitLog implements Closeable {
             return this;
         }
 
+        /**
+         * Sets how to find the end of the log, such as {@code LogFile::position}. A change with a position past it is
+         * then an {@link IllegalArgumentException}. Otherwise it is accepted, and its page cannot be written.
+         */
+        public Builder logEnd(LongSupplier end) {
+            logEnd = Objects.requireNonNull(end, "end");
+            return this;
+        }
+
         /** Makes it a toy for a check: pages of four xids, and these ways to wait. */
         Builder toy(Supplier<LWLock> toyLocks, Parker parker) {
             pageBytes = 1;
@@ -460,14 +576,7 @@ public final class CommitLog implements Closeable {
          */
         public CommitLog open(Path directory) throws IOException {
             bankCount(); // refuses bad settings before anything is created
-            PageStore files = PageStore.inDirectory(directory);
-            try {
-                return open(files);
-            } catch (Throwable e) {
-                try (files) {
-                    throw e;
-                }
-            }
+            return openOrClose(PageStore.inDirectory(directory));
         }
 
         /**
@@ -478,6 +587,16 @@ public final class CommitLog implements Closeable {
          */
         public CommitLog open(PageStore store) throws IOException {
             return new CommitLog(this, Objects.requireNonNull(store, "store"));
+        }
+
+        private CommitLog openOrClose(PageStore store) throws IOException {
+            try {
+                return open(store);
+            } catch (Throwable e) {
+                try (store) {
+                    throw e;
+                }
+            }
         }
 
         private int bankCount() {

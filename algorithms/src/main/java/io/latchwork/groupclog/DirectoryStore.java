@@ -1,54 +1,84 @@
 package io.latchwork.groupclog;
 
+import io.latchwork.groupclog.HorizonFile.Run;
 import io.latchwork.internal.Directories;
+import io.latchwork.internal.FileGuard;
+import io.latchwork.internal.LostFileException;
+import io.latchwork.lwlock.LWLock;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PostgreSQL's {@code pg_xact}: segment files of up to 32 pages, named by their number in at least four hexadecimal
- * digits. A file is open only for one read, write or sync, and never through a channel, which an interrupt would close.
+ * PostgreSQL's {@code pg_xact}: {@link Segment} files, named by their number in at least four hexadecimal digits, and
+ * beside them a {@link HorizonFile}.
+ *
+ * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed (D1), syncs the directory (D2), and only
+ * then lists the durable pages in the horizon file (D3). D3 is left out unless there is a new page, so the counts in the
+ * list may be too low until the log is closed. Opening sees that every listed page is there.
+ *
+ * <p><b>Invariant.</b> NoSilentLoss: a page that is listed, or was written since the store was opened, is read with at
+ * least the statuses that it is known to have had, or not at all. The list never claims what is not durable.
  */
 final class DirectoryStore implements PageStore {
-    private static final int PAGE_BYTES = Page.STANDARD_BYTES;
-    private static final int PAGES_PER_SEGMENT = 32;
+    static final String USE = "a commit log";
+    private static final long XIDS_PER_SEGMENT = (long) Segment.PAGES * Page.STANDARD_BYTES * Page.XIDS_PER_BYTE;
+    private static final int[] NO_PAGES = {};
     // Every segment of a 63-bit xid, in the one way that it is spelled.
     private static final Pattern SEGMENT_NAME = Pattern.compile("[0-9A-F]{4}|[1-9A-F][0-9A-F]{4,9}|[1-7][0-9A-F]{10}");
 
     private final Path directory;
+    private final Path horizonPath;
     private final boolean readOnly;
-    private final @Nullable HorizonFile horizonFile; // null if there is none, and none can be made
-    private final Set<Long> unsynced = ConcurrentHashMap.newKeySet();
+    private final FileGuard guard;
+    private final NavigableMap<Long, Segment> segments = new ConcurrentSkipListMap<>();
+    private final Segment.Syncer syncer = this::syncSegment;
+    private final LWLock horizonLock = new LWLock(); // for every use of the horizon file's contents
+    private volatile @Nullable HorizonFile horizonFile; // null if there is none, and none may be made
+    private boolean namesUnsynced;
+    private boolean syncInDoubt;
 
-    private DirectoryStore(Path directory) throws IOException {
+    private DirectoryStore(Path directory, boolean readOnly) throws IOException {
         this.directory = directory;
-        readOnly = !Files.isWritable(directory);
-        for (long segment : segments()) {
-            pagesIn(segment);
-        }
-        horizonFile = readOnly && !Files.exists(directory.resolve(HorizonFile.NAME))
-                ? null
-                : HorizonFile.open(directory, readOnly);
+        this.readOnly = readOnly;
+        horizonPath = directory.resolve(HorizonFile.NAME);
+        guard = FileGuard.take(directory, USE, !readOnly);
     }
 
     static DirectoryStore open(Path directory) throws IOException {
-        if (Files.exists(directory) && !Files.isDirectory(directory)) {
+        createDurably(directory.toAbsolutePath());
+        return open(directory, !Files.isWritable(directory));
+    }
+
+    static DirectoryStore open(Path directory, boolean readOnly) throws IOException {
+        Path real = directory.toRealPath();
+        if (!Files.isDirectory(real)) {
             throw new FileSystemException(directory.toString(), null, "not a directory");
         }
-        createDurably(directory.toAbsolutePath());
-        return new DirectoryStore(directory.toRealPath());
+        DirectoryStore store = new DirectoryStore(real, readOnly);
+        try {
+            store.load();
+            return store;
+        } catch (Throwable e) {
+            try (store) {
+                throw e;
+            }
+        }
     }
 
     private static void createDurably(Path directory) throws IOException {
@@ -60,76 +90,144 @@ final class DirectoryStore implements PageStore {
         }
     }
 
-    @Override
-    public void read(long page, byte[] bytes) throws IOException {
-        long segment = page / PAGES_PER_SEGMENT;
-        // Not "exists": a file that cannot be looked at must be an error, and not a page of zeros.
-        if (!Files.notExists(pathOf(segment)) && page % PAGES_PER_SEGMENT < pagesIn(segment)) {
-            try (RandomAccessFile file = new RandomAccessFile(pathOf(segment).toFile(), "r")) {
-                file.seek(page % PAGES_PER_SEGMENT * PAGE_BYTES);
-                file.readFully(bytes);
+    private void load() throws IOException {
+        HorizonFile saved = Files.notExists(horizonPath) ? null : HorizonFile.open(horizonPath, readOnly);
+        horizonFile = saved;
+        NavigableMap<Long, int[]> counts = countsOf(saved == null ? List.of() : saved.runs());
+        for (long number : segmentFiles()) {
+            counts.putIfAbsent(number, NO_PAGES);
+        }
+        for (Map.Entry<Long, int[]> listed :
+                counts.tailMap(horizon() / XIDS_PER_SEGMENT).entrySet()) {
+            Segment segment = new Segment(pathOf(listed.getKey()), listed.getValue());
+            segment.adopt();
+            segments.put(listed.getKey(), segment);
+        }
+        if (saved == null && !readOnly) {
+            createHorizonFile(0, List.of());
+        } else if (saved != null && saved.isEmpty()) {
+            // A crash in the first open leaves it so. But if segments are lacking, it may have been what knew why.
+            if (!counts.isEmpty()
+                    && (counts.firstKey() > 0 || segments.values().stream().anyMatch(each -> each.pages() == 0))) {
+                throw LostFileException.changed(horizonPath, "emptied; delete it to take the segments as they are");
+            }
+            if (!readOnly) {
+                saved.write(0, List.of());
+                guard.force(true);
             }
         }
+    }
+
+    @Override
+    public void read(long page, byte[] bytes) throws IOException {
+        long number = page / Segment.PAGES;
+        Segment segment = segments.get(number);
+        (segment != null ? segment : new Segment(pathOf(number), NO_PAGES)).read((int) (page % Segment.PAGES), bytes);
     }
 
     @Override
     public void write(long page, byte[] bytes) throws IOException {
-        long segment = page / PAGES_PER_SEGMENT;
-        long offset = page % PAGES_PER_SEGMENT * PAGE_BYTES;
-        try (RandomAccessFile file = new RandomAccessFile(pathOf(segment).toFile(), "rw")) {
-            // The last byte goes first, so that a write that stops half way still leaves whole pages. Setting the
-            // length would do too, but could cut off a page that another thread has just added.
-            file.seek(offset + PAGE_BYTES - 1);
-            file.write(bytes, PAGE_BYTES - 1, 1);
-            file.seek(offset);
-            file.write(bytes);
+        requireNoOtherWriter();
+        Segment segment = segments.computeIfAbsent(page / Segment.PAGES, key -> new Segment(pathOf(key), NO_PAGES));
+        int pageInSegment = (int) (page % Segment.PAGES);
+        if (segment.expectNoMoreThan(pageInSegment, bytes)) { // a commit log never takes a status back, but others may
+            listDurablePages();
         }
-        unsynced.add(segment);
+        segment.write(pageInSegment, bytes);
     }
 
     @Override
     public void sync() throws IOException {
-        List<Long> written = List.copyOf(unsynced);
-        for (long segment : written) {
-            unsynced.remove(segment); // first, so that a write during the sync adds it again
-            if (Files.notExists(pathOf(segment))) {
-                throw new FileSystemException(pathOf(segment).toString(), null, "removed while the log was open");
-            }
-            try (RandomAccessFile file = new RandomAccessFile(pathOf(segment).toFile(), "rw")) {
-                file.getFD().sync();
+        guard.requireInPlace();
+        LostFileException loss = null;
+        for (Segment segment : segments.values()) {
+            try {
+                segment.check(readOnly ? null : syncer); // D1
+            } catch (LostFileException e) {
+                loss = loss == null ? e : loss; // the other segments still deserve their sync
             }
         }
-        if (!written.isEmpty()) {
-            Directories.sync(directory);
+        if (namesUnsynced) {
+            syncInDoubt = true;
+            guard.force(true); // D2
+            syncInDoubt = false;
+            namesUnsynced = false;
+        }
+        try {
+            checkHorizonFile();
+        } catch (LostFileException e) {
+            if (loss == null) {
+                throw e;
+            }
+            loss.addSuppressed(e);
+        }
+        if (loss != null) {
+            throw loss;
+        }
+        if (!readOnly && hasUnlistedPages()) {
+            listDurablePages(); // D3
+        }
+    }
+
+    /** Returns whether the last sync failed in the system call, after which the system may have dropped pages. */
+    boolean mayHaveLostWrites() {
+        return syncInDoubt;
+    }
+
+    /** Brings the horizon file up to date with what the syncs so far have made durable. */
+    void listDurablePages() throws IOException {
+        horizonLock.lockExclusive();
+        try {
+            HorizonFile saved = writableHorizonFile();
+            List<Run> runs = durableRuns();
+            if (!runs.equals(saved.runs())) {
+                saved.write(saved.horizon(), runs);
+            }
+        } finally {
+            horizonLock.unlockExclusive();
         }
     }
 
     @Override
-    public long lastPage() throws IOException {
-        for (long segment : segments().descendingSet()) {
-            long pages = pagesIn(segment);
+    public long lastPage() {
+        for (Map.Entry<Long, Segment> segment : segments.descendingMap().entrySet()) {
+            int pages = segment.getValue().pages();
             if (pages > 0) {
-                return segment * PAGES_PER_SEGMENT + pages - 1;
+                return segment.getKey() * Segment.PAGES + pages - 1;
             }
         }
         return -1;
     }
 
     @Override
-    public long horizon() throws IOException {
-        return horizonFile == null ? 0 : horizonFile.read();
+    public long horizon() {
+        HorizonFile saved = horizonFile;
+        return saved == null ? 0 : saved.horizon();
     }
 
     @Override
     public void saveHorizon(long xid) throws IOException {
-        Objects.requireNonNull(horizonFile, "the directory is read-only").write(xid);
+        guard.requireInPlace();
+        checkHorizonFile();
+        horizonLock.lockExclusive();
+        try {
+            HorizonFile saved = writableHorizonFile();
+            saved.write(xid, saved.runs());
+        } finally {
+            horizonLock.unlockExclusive();
+        }
     }
 
     @Override
     public void discardBefore(long page) throws IOException {
-        for (long segment : segments().headSet(page / PAGES_PER_SEGMENT)) {
-            unsynced.remove(segment);
-            Files.delete(pathOf(segment));
+        requireNoOtherWriter();
+        long firstKept = page / Segment.PAGES;
+        segments.headMap(firstKept).clear();
+        if (firstKept > horizon() / XIDS_PER_SEGMENT) { // then the horizon does not say that they may be missing
+            listDurablePages();
+        }
+        for (long number : segmentFiles().headSet(firstKept)) {
+            Files.delete(pathOf(number));
         }
     }
 
@@ -140,8 +238,11 @@ final class DirectoryStore implements PageStore {
 
     @Override
     public void close() throws IOException {
-        if (horizonFile != null) {
-            horizonFile.close();
+        try (guard) {
+            HorizonFile saved = horizonFile;
+            if (saved != null) {
+                saved.close();
+            }
         }
     }
 
@@ -150,36 +251,130 @@ final class DirectoryStore implements PageStore {
         return directory.toString();
     }
 
+    private void syncSegment(RandomAccessFile file) throws IOException {
+        namesUnsynced = true;
+        syncInDoubt = true;
+        file.getFD().sync();
+        syncInDoubt = false;
+    }
+
+    private HorizonFile writableHorizonFile() throws IOException {
+        if (readOnly) {
+            throw new FileSystemException(directory.toString(), null, "opened only to be read");
+        }
+        return Objects.requireNonNull(horizonFile);
+    }
+
+    private void requireNoOtherWriter() throws IOException {
+        guard.requireInPlace();
+        try {
+            writableHorizonFile().requireInPlace();
+        } catch (LostFileException e) {
+            if (!e.isMissing()) { // another writer would have made one
+                throw e;
+            }
+        }
+    }
+
+    /** Throws if the horizon file was removed or damaged, but first writes it again, since all of it is in memory. */
+    private void checkHorizonFile() throws IOException {
+        horizonLock.lockExclusive();
+        try {
+            HorizonFile saved = horizonFile;
+            if (saved == null) {
+                return;
+            }
+            try {
+                saved.requireInPlace();
+            } catch (LostFileException e) {
+                if (e.isMissing() && !readOnly) {
+                    createHorizonFile(saved.horizon(), durableRuns());
+                    saved.close();
+                }
+                throw e;
+            }
+            if (!readOnly && !saved.isIntact()) {
+                saved.rewrite(saved.horizon(), durableRuns());
+                throw LostFileException.changed(horizonPath, "overwritten while it was open as " + USE);
+            }
+        } finally {
+            horizonLock.unlockExclusive();
+        }
+    }
+
+    private void createHorizonFile(long horizon, List<Run> runs) throws IOException {
+        Files.createFile(horizonPath);
+        HorizonFile created = null;
+        try {
+            created = HorizonFile.open(horizonPath, false);
+            created.write(horizon, runs);
+            guard.force(true);
+            horizonFile = created;
+        } catch (FileGuard.InUseException e) {
+            throw e; // so the file is another's now
+        } catch (Throwable e) {
+            try (HorizonFile toClose = created) {
+                Files.deleteIfExists(horizonPath);
+            } catch (IOException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+            }
+            throw e;
+        }
+    }
+
+    private boolean hasUnlistedPages() throws IOException {
+        NavigableMap<Long, int[]> listed = countsOf(writableHorizonFile().runs());
+        for (Map.Entry<Long, Segment> segment : segments.entrySet()) {
+            if (segment.getValue().durableCounts().length > listed.getOrDefault(segment.getKey(), NO_PAGES).length) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Run> durableRuns() {
+        List<Run> runs = new ArrayList<>();
+        for (Map.Entry<Long, Segment> segment : segments.entrySet()) {
+            long page = segment.getKey() * Segment.PAGES;
+            for (int count : segment.getValue().durableCounts()) {
+                Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+                if (last != null && last.count() == count && last.firstPage() + last.pages() == page) {
+                    runs.set(runs.size() - 1, new Run(last.firstPage(), last.pages() + 1, count));
+                } else {
+                    runs.add(new Run(page, 1, count));
+                }
+                page++;
+            }
+        }
+        return runs;
+    }
+
+    /** Returns the counts of the pages in each segment. */
+    private static NavigableMap<Long, int[]> countsOf(List<Run> runs) {
+        NavigableMap<Long, int[]> counts = new TreeMap<>();
+        for (Run run : runs) {
+            for (long page = run.firstPage(); page < run.firstPage() + run.pages(); page++) {
+                int[] earlier = counts.getOrDefault(page / Segment.PAGES, NO_PAGES);
+                counts.put(page / Segment.PAGES, Segment.with(earlier, (int) (page % Segment.PAGES), run.count()));
+            }
+        }
+        return counts;
+    }
+
     private Path pathOf(long segment) {
         return directory.resolve(String.format(Locale.ROOT, "%04X", segment));
     }
 
-    private NavigableSet<Long> segments() throws IOException {
-        NavigableSet<Long> segments = new TreeSet<>();
+    private NavigableSet<Long> segmentFiles() throws IOException {
+        NavigableSet<Long> numbers = new TreeSet<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
             for (Path file : files) {
                 String name = String.valueOf(file.getFileName());
                 if (SEGMENT_NAME.matcher(name).matches()) {
-                    segments.add(Long.parseLong(name, 16));
+                    numbers.add(Long.parseLong(name, 16));
                 }
             }
         }
-        return segments;
-    }
-
-    private long pagesIn(long segment) throws IOException {
-        Path file = pathOf(segment);
-        long size = Files.size(file);
-        String fault;
-        if (!Files.isRegularFile(file)) {
-            fault = "not a regular file";
-        } else if (size % PAGE_BYTES != 0) {
-            fault = "its " + size + " bytes are not a whole number of pages of " + PAGE_BYTES;
-        } else if (size > (long) PAGES_PER_SEGMENT * PAGE_BYTES) {
-            fault = "its " + size + " bytes are more than a segment's " + PAGES_PER_SEGMENT + " pages";
-        } else {
-            return size / PAGE_BYTES;
-        }
-        throw new FileSystemException(file.toString(), null, fault);
+        return numbers;
     }
 }

@@ -22,6 +22,8 @@ final class Page {
     boolean dirty;
     /** How far the log must be durable before the page is written. */
     long logPosition;
+    /** Under the I/O lock: it was marked clean for a write that has not succeeded. */
+    boolean writeOwed;
 
     Page(long number, byte[] bytes) {
         this.number = number;

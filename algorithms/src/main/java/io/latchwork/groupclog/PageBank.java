@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * the bank's lock (P2), alone or in a group. On a miss, either takes the I/O lock and looks again (P3). It reads the
  * page (P4), takes the least recently used one out of its slot under the bank's lock (P5), writes that if it is dirty
  * (P6) and fills the slot (P7): with the new page, or after a failure with the old. It keeps the I/O lock until its own
- * work is done. A checkpoint copies each dirty page and marks it clean in one hold of the bank's lock (P8), writes the
- * copy, and marks it dirty again if that fails.
+ * work is done. A checkpoint copies each dirty page and marks it clean in one hold of the bank's lock (P8), and writes
+ * the copy. Until that has succeeded the page counts as dirty for whoever holds the I/O lock.
  *
- * <p><b>Invariants.</b> NothingLost: every change is in the store, in a dirty page in a slot, or in the hands of the
- * holder of the I/O lock. LogFirst: a page is written only after the log is durable up to every change in it.
+ * <p><b>Invariants.</b> NothingLost: every change is in the store, in a dirty page in a slot, or in the page that P5 took
+ * out, which an error leaves for the next holder of the I/O lock to put back. LogFirst: a page is written only after the log is durable up to every change in it.
  * FreshRead: a read returns a status that the xid had during the call, because a page that has left its slot never
  * changes, and is not read in again before it is written.
  *
@@ -72,6 +72,10 @@ final class PageBank {
     private volatile long clock; // the number of misses; written under the I/O lock
     private volatile long lastChangedPage = -1; // written under the bank's lock
 
+    // Under the I/O lock: the page that is owed to a slot, between P5 and P7.
+    private @Nullable Page displaced;
+    private int displacedSlot;
+
     PageBank(Backing backing, int buffers, Supplier<LWLock> locks, Groups groups) {
         this.backing = backing;
         slots = new Page[buffers];
@@ -113,6 +117,7 @@ final class PageBank {
     void writeDirtyPages() throws IOException {
         ioLock.lockExclusive();
         try {
+            refill();
             for (int slot = 0; slot < slots.length; slot++) {
                 Page page = pageIn(slot);
                 if (page != null) {
@@ -128,6 +133,7 @@ final class PageBank {
     void dropBefore(long number) {
         ioLock.lockExclusive();
         try {
+            refill();
             for (int slot = 0; slot < slots.length; slot++) {
                 Page page = pageIn(slot);
                 if (page != null && page.number < number) {
@@ -174,8 +180,8 @@ final class PageBank {
         }
         // Even if the value is the same: after a crash, what was read from the store may not be durable yet.
         if (!page.dirty) {
-            page.dirty = true;
             lastChangedPage = Math.max(lastChangedPage(), number);
+            page.dirty = true;
         }
         if (logPosition > page.logPosition) {
             page.logPosition = logPosition;
@@ -207,6 +213,7 @@ final class PageBank {
     /** Runs under the I/O lock, and returns the page in its slot. */
     private Page fetch(long number, long xid) throws IOException {
         backing.gate().accept(xid); // again, or a page that was truncated meanwhile would read as zeros
+        refill();
         Page cached = find(number); // P3
         if (cached != null) {
             return cached;
@@ -215,22 +222,31 @@ final class PageBank {
         backing.store().read(number, bytes); // P4
         Page fresh = new Page(number, bytes);
         int slot = victimFor(number);
-        Page resident = vacate(slot); // P5
+        Page victim = pageIn(slot);
+        displacedSlot = slot;
+        displaced = victim;
         try {
-            if (resident != null && resident.dirty) {
-                write(resident.number, resident.bytes, resident.logPosition); // P6
+            vacate(slot); // P5
+            if (victim != null && (victim.dirty || victim.writeOwed)) {
+                write(victim.number, victim.bytes, victim.logPosition); // P6
             }
-            resident = fresh;
+            displaced = fresh;
         } finally {
-            if (resident != null) {
-                // A page that could not be written counts as just used, so that the next miss tries another.
-                long now = clock + 1;
-                clock = now;
-                resident.used = now;
-                SLOT.setVolatile(slots, slot, resident); // P7
-            }
+            refill();
         }
         return fresh;
+    }
+
+    private void refill() {
+        Page page = displaced;
+        if (page != null) {
+            // A page that could not be written counts as just used, so that the next miss tries another.
+            long now = clock + 1;
+            clock = now;
+            page.used = now;
+            SLOT.setVolatile(slots, displacedSlot, page); // P7
+            displaced = null;
+        }
     }
 
     /** Returns an empty slot, or else that of the page used longest ago. Among equals, the lowest page goes. */
@@ -254,12 +270,13 @@ final class PageBank {
         return victim;
     }
 
-    private @Nullable Page vacate(int slot) {
-        Page page = pageIn(slot);
+    private void vacate(int slot) {
         lock.lockExclusive();
-        SLOT.setVolatile(slots, slot, (Page) null);
-        lock.unlockExclusive();
-        return page;
+        try {
+            SLOT.setVolatile(slots, slot, (Page) null);
+        } finally {
+            lock.unlockExclusive();
+        }
     }
 
     private void writeCopy(Page page) throws IOException {
@@ -267,23 +284,18 @@ final class PageBank {
         long logPosition;
         lock.lockExclusive();
         try {
-            if (!page.dirty) {
+            if (!page.dirty && !page.writeOwed) {
                 return;
             }
             copy = page.bytes.clone();
             logPosition = page.logPosition;
+            page.writeOwed = true;
             page.dirty = false; // P8
         } finally {
             lock.unlockExclusive();
         }
-        try {
-            write(page.number, copy, logPosition);
-        } catch (Throwable e) {
-            lock.lockExclusive();
-            page.dirty = true;
-            lock.unlockExclusive();
-            throw e;
-        }
+        write(page.number, copy, logPosition);
+        page.writeOwed = false;
     }
 
     private void write(long number, byte[] bytes, long logPosition) throws IOException {

@@ -17,12 +17,22 @@ public interface PageStore extends Closeable {
 
     /**
      * Opens a directory in PostgreSQL's {@code pg_xact} layout, and creates it if it is missing. One that cannot be
-     * written is opened to be read.
+     * written is opened to be read. It knows which pages it has made durable, and throws rather than read a lost one
+     * as zeros.
      *
-     * @throws IOException if it is open already, here or in another process, or one of its files is damaged
+     * @throws IOException if it is open already, here or in another process, or one of its files is damaged or missing
      */
     static PageStore inDirectory(Path directory) throws IOException {
         return DirectoryStore.open(directory);
+    }
+
+    /**
+     * Opens such a directory only to read it, and creates and changes nothing. Any number of readers may have it open.
+     *
+     * @throws IOException if it is missing or has a writer, or one of its files is damaged or missing
+     */
+    static PageStore inDirectoryReadOnly(Path directory) throws IOException {
+        return DirectoryStore.open(directory, true);
     }
 
     /**

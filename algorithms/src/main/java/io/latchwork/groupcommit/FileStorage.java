@@ -1,105 +1,111 @@
 package io.latchwork.groupcommit;
 
 import io.latchwork.internal.Directories;
-import java.io.Closeable;
+import io.latchwork.internal.FileGuard;
+import io.latchwork.internal.LostFileException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * A real file, reached only in ways that an interrupt cannot close. {@code RandomAccessFile} writes. The asynchronous
- * channel is there for {@code force}, which runs on the caller's thread and, unlike {@code FileDescriptor.sync}, can
- * leave out the file's timestamps.
- */
+/** A real file, reached only in ways that an interrupt cannot close. */
 final class FileStorage implements Storage {
-    // On POSIX, closing any descriptor of a file drops the process's lock on it, so a second open must not get that
-    // far.
-    private static final Set<Object> OPEN_FILES = ConcurrentHashMap.newKeySet();
-
-    private final Object identity;
+    private final Path path;
+    private final FileGuard guard;
     private final RandomAccessFile file;
-    private final AsynchronousFileChannel channel;
     private long filePointer;
+    private volatile long size;
+    private volatile boolean syncedSinceLastWrite = true;
 
-    private FileStorage(Object identity, RandomAccessFile file, AsynchronousFileChannel channel) {
-        this.identity = identity;
-        this.file = file;
-        this.channel = channel;
+    private FileStorage(Path path, FileGuard guard, long size) throws IOException {
+        this.path = path;
+        this.guard = guard;
+        this.size = size;
+        file = new RandomAccessFile(path.toFile(), "rw");
     }
 
     /** Opens a file that exists for this writer alone, cuts it at {@code end}, and makes it and its name durable. */
     static FileStorage open(Path path, long end) throws IOException {
         Path real = path.toRealPath();
-        BasicFileAttributes attributes = Files.readAttributes(real, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
+        if (!Files.readAttributes(real, BasicFileAttributes.class).isRegularFile()) {
             throw new FileSystemException(path.toString(), null, "not a regular file");
         }
-        Object identity = Objects.requireNonNullElse(attributes.fileKey(), real);
-        if (!OPEN_FILES.add(identity)) {
-            throw new FileSystemException(path.toString(), null, "already open as a log in this process");
-        }
-        List<Closeable> opened = new ArrayList<>();
+        FileGuard guard = FileGuard.take(real, "a log", true);
+        FileStorage storage = null;
         try {
-            AsynchronousFileChannel channel = AsynchronousFileChannel.open(real, StandardOpenOption.WRITE);
-            opened.add(channel);
-            // A byte that no log reaches, since on Windows a lock also shuts out this process's other descriptor.
-            if (channel.tryLock(Long.MAX_VALUE - 1, 1, false) == null) {
-                throw new FileSystemException(path.toString(), null, "already open as a log in another process");
-            }
-            if (end > channel.size()) {
+            storage = new FileStorage(real, guard, end);
+            long found = guard.requireInPlace().size(); // so both have opened the same file
+            if (end > found) {
                 throw new FileSystemException(
-                        path.toString(), null, "cannot resume at " + end + ": it has " + channel.size() + " bytes");
+                        path.toString(), null, "cannot resume at " + end + ": it has " + found + " bytes");
             }
-            RandomAccessFile file = new RandomAccessFile(real.toFile(), "rw");
-            opened.add(file);
-            file.setLength(end);
-            channel.force(true);
+            storage.file.setLength(end);
+            guard.force(true);
             Directories.sync(Objects.requireNonNull(real.getParent()));
-            return new FileStorage(identity, file, channel);
+            return storage;
         } catch (Throwable e) {
-            for (Closeable descriptor : opened) {
-                try {
-                    descriptor.close();
-                } catch (IOException alsoFailed) {
-                    e.addSuppressed(alsoFailed);
-                }
+            try (guard;
+                    FileStorage opened = storage) {
+                throw e;
             }
-            OPEN_FILES.remove(identity);
-            throw e;
         }
     }
 
     @Override
     public void write(long position, byte[] bytes, int offset, int length) throws IOException {
+        if (syncedSinceLastWrite) {
+            // Writing would fill the gap in a shortened file with zeros, and so hide it. Once a batch is cheap enough.
+            requireWhole();
+            syncedSinceLastWrite = false;
+        }
         if (position != filePointer) {
             file.seek(position);
         }
         filePointer = -1; // unknown if the write throws
         file.write(bytes, offset, length);
         filePointer = position + length;
+        if (length > 0 && filePointer > size) {
+            size = filePointer;
+        }
     }
 
     @Override
     public void sync() throws IOException {
-        channel.force(false);
+        if (isVirtual(Thread.currentThread())) {
+            file.getFD().sync(); // the JDK lends other virtual threads a spare carrier meanwhile
+        } else {
+            guard.force(false); // would hold on to a carrier, but can leave out the file's timestamps
+        }
+        requireWhole();
+        syncedSinceLastWrite = true;
+    }
+
+    @Override
+    public void requireInPlace() throws IOException {
+        guard.requireInPlace();
     }
 
     @Override
     public void close() throws IOException {
-        try (channel) {
+        try (guard) {
             file.close();
-        } finally {
-            OPEN_FILES.remove(identity);
         }
+    }
+
+    private void requireWhole() throws IOException {
+        long written = size; // first, because a write may be going on
+        long found = file.length();
+        if (found < written) {
+            throw LostFileException.changed(
+                    path, "shortened from " + written + " to " + found + " bytes while it was open as a log");
+        }
+    }
+
+    /** Stands for {@code Thread.isVirtual}, which Java 17 lacks. */
+    private static boolean isVirtual(Thread thread) {
+        return thread.getClass().getName().equals("java.lang.VirtualThread");
     }
 }

@@ -1,5 +1,7 @@
 package io.latchwork.groupcommit;
 
+import io.latchwork.internal.FileGuard;
+import io.latchwork.internal.FinalFailure;
 import io.latchwork.lwlock.LWLock;
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An append-only file for any number of threads, to use as {@code GroupCommit.builder(upTo -> log.sync())}. Unlike a
+ * An append-only file for any number of threads, to use with {@link GroupCommit#builderFor}. Unlike a
  * {@code FileChannel}, it is not closed by an interrupt: its methods ignore interrupts and keep the flag.
  *
  * <p>The file holds the appended bytes and nothing else, and a position is an offset in it. After a crash it may end in
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * takes one write, which is much faster with many clients, and a record is sure to be in the file only after a sync.
  *
  * <p>The first failed append or sync is final: every later one throws with that cause. Once it is closed, they throw
- * {@link IllegalStateException}.
+ * {@link IllegalStateException}. While the file is removed, renamed or replaced, a sync and {@code close} throw.
+ *
+ * <p>A log has one writer. A second is refused under any name of the file, from any class loader or process. A copy of
+ * the file is another log, and may be made while this one is open.
  *
  * <p><b>Protocol.</b> Appends take turns under one lock, and each publishes its end only after its write or copy. A
  * sync, under another lock, reads that end <b>before</b> it syncs; if there is a buffer, it takes the first lock to
@@ -44,6 +49,7 @@ public final class LogFile implements Closeable {
     private int buffered; // under appendLock: how many of the last bytes are not yet in the file
     private long allocated; // under appendLock
     private boolean closed; // written under both locks
+    private boolean released; // under both locks: the storage is closed too
 
     LogFile(Storage storage, long end, byte[] buffer) {
         this.storage = storage;
@@ -69,15 +75,26 @@ public final class LogFile implements Closeable {
      */
     public static LogFile create(Path file, int bufferBytes) throws IOException {
         refuseIfNoBufferSize(bufferBytes);
-        return resume(Files.createFile(file), 0, bufferBytes);
+        Files.createFile(file);
+        try {
+            return resume(file, 0, bufferBytes);
+        } catch (FileGuard.InUseException e) {
+            throw e; // so the file is another's now
+        } catch (Throwable e) {
+            try {
+                Files.deleteIfExists(file); // so that the call can be repeated
+            } catch (IOException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+            }
+            throw e;
+        }
     }
 
     /**
      * Opens a log to append at {@code end}, where recovery found its last whole record to end. <b>Everything from there
      * on is discarded</b>, so that an old record cannot reappear behind a new one. The rest is synced.
      *
-     * @throws IOException if the file is missing, is shorter than {@code end}, or is already open as a log. Between
-     *     processes that rests on a file lock, which POSIX drops if the holder opens and closes the file in another way.
+     * @throws IOException if the file is missing, is shorter than {@code end}, or is already open as a log
      */
     public static LogFile resume(Path file, long end) throws IOException {
         return resume(file, end, 0);
@@ -94,8 +111,15 @@ public final class LogFile implements Closeable {
         if (end < 0) {
             throw new IllegalArgumentException("a log position cannot be negative: " + end);
         }
-        byte[] buffer = new byte[bufferBytes]; // first, so that running out of memory leaves nothing open
-        return new LogFile(FileStorage.open(file, end), end, buffer);
+        byte[] buffer = new byte[bufferBytes]; // first, so that running out of memory leaves the file as it was
+        Storage storage = FileStorage.open(file, end);
+        try {
+            return new LogFile(storage, end, buffer);
+        } catch (Throwable e) {
+            try (storage) {
+                throw e;
+            }
+        }
     }
 
     /**
@@ -140,7 +164,8 @@ public final class LogFile implements Closeable {
      * Makes every finished append durable, and returns the position reached. It waits for another sync, and appends go
      * on meanwhile.
      *
-     * @throws IOException if it fails, which is final, or an earlier append or sync did
+     * @throws IOException if it fails, which is final, or an earlier append or sync did; or if the file is no longer
+     *     under its name, where recovery would look for it
      */
     public long sync() throws IOException {
         syncLock.lockExclusive();
@@ -153,6 +178,7 @@ public final class LogFile implements Closeable {
                 failure = e;
                 throw e;
             }
+            storage.requireInPlace();
             return reached;
         } finally {
             syncLock.unlockExclusive();
@@ -196,26 +222,37 @@ public final class LogFile implements Closeable {
      * Waits for an append or sync in progress, syncs unless the log has failed, and closes the file. Closing again does
      * nothing.
      *
-     * @throws IOException if that sync fails. The file is closed all the same.
+     * @throws IOException if that sync fails, or the file is no longer under its name. The file is closed all the same.
      */
     @Override
     public void close() throws IOException {
         syncLock.lockExclusive();
-        appendLock.lockExclusive();
         try {
-            if (!closed) {
-                closed = true;
-                try (storage) {
-                    if (failure == null) {
-                        writeBuffer();
-                        storage.sync();
-                    }
-                }
+            appendLock.lockExclusive();
+            try {
+                syncAndRelease();
+            } finally {
+                appendLock.unlockExclusive();
             }
         } finally {
-            appendLock.unlockExclusive();
             syncLock.unlockExclusive();
         }
+    }
+
+    private void syncAndRelease() throws IOException {
+        if (released) {
+            return;
+        }
+        boolean owesSync = !closed && failure == null;
+        closed = true;
+        try (storage) {
+            if (owesSync) {
+                writeBuffer();
+                storage.sync();
+                storage.requireInPlace();
+            }
+        }
+        released = true;
     }
 
     long openedAt() {
@@ -269,7 +306,7 @@ public final class LogFile implements Closeable {
         }
         Throwable cause = failure;
         if (cause != null) {
-            throw new IOException("an earlier write or sync of the log file failed, and that is final", cause);
+            throw new FinalFailure("an earlier write or sync of the log file failed, and that is final", cause);
         }
     }
 }

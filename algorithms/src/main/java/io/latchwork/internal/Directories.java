@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
 /** What the JDK lacks for directories. */
 public final class Directories {
@@ -11,11 +12,17 @@ public final class Directories {
 
     /** Makes the names in a directory durable, in a way that an interrupt cannot stop. */
     public static void sync(Path directory) throws IOException {
-        // Only POSIX systems can open a directory, and only they need this.
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (AsynchronousFileChannel entries = AsynchronousFileChannel.open(directory, StandardOpenOption.READ)) {
+        try (AsynchronousFileChannel entries = open(directory)) {
+            if (entries != null) {
                 entries.force(true);
             }
         }
+    }
+
+    /** Returns null except on POSIX: only there can a directory be opened, and only there does it need a sync. */
+    static @Nullable AsynchronousFileChannel open(Path directory) throws IOException {
+        return directory.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? AsynchronousFileChannel.open(directory, StandardOpenOption.READ)
+                : null;
     }
 }
