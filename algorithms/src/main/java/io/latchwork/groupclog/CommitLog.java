@@ -1,6 +1,8 @@
 package io.latchwork.groupclog;
 
+import io.latchwork.internal.Cleanup;
 import io.latchwork.internal.FinalFailure;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.LostFileException;
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
@@ -251,6 +253,7 @@ public final class CommitLog implements Closeable {
      *     may have dropped pages that are no longer cached.
      */
     public void checkpoint() throws IOException {
+        Headroom.forOperation(); // or an overflow could pass for a failed sync
         maintenance.lockExclusive();
         try {
             refuseIfClosed();
@@ -328,7 +331,8 @@ public final class CommitLog implements Closeable {
      */
     @Override
     public void close() throws IOException {
-        maintenance.lockExclusive();
+        Headroom.forOperation();
+        Cleanup.lockExclusive(maintenance);
         try {
             if (closed) {
                 release();
@@ -347,7 +351,8 @@ public final class CommitLog implements Closeable {
      * @throws IOException if the store's own {@code close} does. The log is closed all the same.
      */
     public void abandon() throws IOException {
-        maintenance.lockExclusive();
+        Headroom.forOperation();
+        Cleanup.lockExclusive(maintenance);
         try {
             closed = true;
             release();

@@ -1,6 +1,7 @@
 package io.latchwork.groupclog;
 
 import io.latchwork.groupclog.CommitLog.LogFlush;
+import io.latchwork.internal.Cleanup;
 import io.latchwork.lwlock.LWLock;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -131,7 +132,7 @@ final class PageBank {
 
     /** Forgets the pages below this one, dirty or not. The gate must already refuse their xids. */
     void dropBefore(long number) {
-        ioLock.lockExclusive();
+        Cleanup.lockExclusive(ioLock);
         try {
             refill();
             for (int slot = 0; slot < slots.length; slot++) {
@@ -271,7 +272,7 @@ final class PageBank {
     }
 
     private void vacate(int slot) {
-        lock.lockExclusive();
+        Cleanup.lockExclusive(lock);
         try {
             SLOT.setVolatile(slots, slot, (Page) null);
         } finally {

@@ -1,7 +1,9 @@
 package io.latchwork.groupcommit;
 
+import io.latchwork.internal.Cleanup;
 import io.latchwork.internal.FileGuard;
 import io.latchwork.internal.FinalFailure;
+import io.latchwork.internal.Headroom;
 import io.latchwork.lwlock.LWLock;
 import java.io.Closeable;
 import java.io.IOException;
@@ -226,9 +228,10 @@ public final class LogFile implements Closeable {
      */
     @Override
     public void close() throws IOException {
-        syncLock.lockExclusive();
+        Headroom.forOperation();
+        Cleanup.lockExclusive(syncLock);
         try {
-            appendLock.lockExclusive();
+            Cleanup.lockExclusive(appendLock);
             try {
                 syncAndRelease();
             } finally {

@@ -5,7 +5,9 @@ import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Patience;
+import io.latchwork.internal.Waits;
 import io.latchwork.lazyvxid.Vxid;
 import io.latchwork.lockmanager.Backend;
 import io.latchwork.lockmanager.LockManager;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +27,23 @@ import org.jspecify.annotations.Nullable;
  * the write-ahead log are the caller's. This class is safe for any thread; it owns nothing that needs closing.
  *
  * <p>A commit ends as committed, aborted or unknown. The first <b>unknown</b> one stops everything: its xid stays in
- * progress, no later commit is logged, and {@code begin} and every wait throw an {@link IOException} with its cause.
- * To go on, recover from the log and make a new instance.
+ * progress, no later commit is logged, and {@code begin} and every wait, also one that has begun, throw an {@link
+ * IOException} with its cause. To go on, recover from the log and make a new instance.
  *
  * <p><b>Protocol.</b> Beginning takes a VXID and nothing else; the xid comes on first need. A commit appends its record
  * (C1), waits until that is durable (C2), sets the commit log (C3), leaves the ProcArray (C4), ends the VXID (C5) and
  * releases the locks (C6). An abort starts at C3, and a transaction with no xid at C4. If C1, C2 or C3 throws, the
- * failure is published (F1) and the commit goes on at C5. A question about an xid asks the ProcArray or a snapshot (Q1)
+ * failure is published (F1), the waits of all clients are cancelled (F2) and the commit goes on at C5. A wait looks for
+ * a failure before it begins, in case its client connected after F2, and again when it ends. A question about an xid asks the ProcArray or a snapshot (Q1)
  * and only <b>then</b> the commit log (Q2).
  *
  * <p><b>Invariants.</b> DurableFirst: what is shown as committed is durable. OneStory: once anyone is told that a
  * transaction has finished, every later snapshot agrees. VisibleBeforeWake: whoever waited for a transaction or its lock
  * sees its outcome, or hears of the failure. UnknownStaysOpen: an unknown outcome is never recorded or shown as aborted.
+ * NobodyWaitsAfterAStop. NoStaleAnswer: a snapshot is refused once the horizon has passed it.
+ *
+ * <p><b>Errors.</b> Ending a transaction first checks for stack, and changes nothing if that overflows. F1, F2 and C4 to C6
+ * allocate nothing, so a transaction that runs out of memory still ends.
  *
  * <p><b>Linearization point.</b> Committing and aborting: C4. So commits may become visible in another order than
  * that of their records, unless they share a lock.
@@ -65,6 +73,11 @@ public final class Transactions<K> {
     private final CommitLog statuses;
     private final ProcArray running;
     private volatile @Nullable Throwable failure;
+    /** The highest answer of {@link #oldestNeededXid}. The ProcArray's own may fall again. */
+    private final AtomicLong horizon = new AtomicLong();
+
+    private final Object clientsMutex = new Object();
+    private @Nullable Client<K> newestClient; // under the mutex, as are the clients' links
 
     Transactions(LockManager<K> locks, GroupCommit log, CommitLog statuses, ProcArray running) {
         this.locks = locks;
@@ -100,10 +113,18 @@ public final class Transactions<K> {
      * @throws IllegalStateException at once, if the lock manager is at its limit of backends
      */
     public Client<K> connect(String name) {
+        Headroom.forTransaction();
         Backend<K> backend = locks.connect(name);
+        ProcArray.Member member = null;
         try {
-            return new Client<>(this, backend, running.connect());
+            member = running.connect();
+            Client<K> client = new Client<>(this, backend, member);
+            link(client);
+            return client;
         } catch (Throwable e) {
+            if (member != null) {
+                member.close();
+            }
             backend.close();
             throw e;
         }
@@ -122,9 +143,53 @@ public final class Transactions<K> {
         return statuses.didCommit(xid) ? XidStatus.COMMITTED : XidStatus.ABORTED; // Q2
     }
 
-    /** Returns an xid such that every snapshot in use, and every later one, shows all below it as finished. */
+    /**
+     * Returns the horizon: an xid such that every snapshot in use, and every later one, shows all below it as finished.
+     * Rows may still be marked with those xids, so freeze them before {@link CommitLog#truncateBefore}.
+     */
     public long oldestNeededXid() {
-        return running.oldestNeededXid();
+        long oldest = running.oldestNeededXid();
+        long highest = horizon.get();
+        while (highest < oldest && !horizon.compareAndSet(highest, oldest)) {
+            highest = horizon.get();
+        }
+        return Math.max(highest, oldest);
+    }
+
+    private void link(Client<K> client) {
+        synchronized (clientsMutex) {
+            client.older = newestClient;
+            if (newestClient != null) {
+                newestClient.newer = client;
+            }
+            newestClient = client;
+        }
+    }
+
+    private void unlink(Client<K> client) {
+        synchronized (clientsMutex) {
+            if (client.older != null) {
+                client.older.newer = client.newer;
+            }
+            if (client.newer != null) {
+                client.newer.older = client.older;
+            } else {
+                newestClient = client.older;
+            }
+            client.older = null;
+            client.newer = null;
+        }
+    }
+
+    private void stop(Throwable cause) {
+        synchronized (clientsMutex) {
+            if (failure == null) {
+                failure = cause; // F1
+                for (Client<K> client = newestClient; client != null; client = client.older) {
+                    Waits.cancel(client.backend); // F2
+                }
+            }
+        }
     }
 
     private void refuseIfStopped() throws IOException {
@@ -147,6 +212,8 @@ public final class Transactions<K> {
         private long xid;
         private boolean inDoubt;
         private boolean closed;
+        private @Nullable Client<K> older;
+        private @Nullable Client<K> newer;
 
         private Client(Transactions<K> system, Backend<K> backend, ProcArray.Member member) {
             this.system = system;
@@ -195,6 +262,7 @@ public final class Transactions<K> {
             long start = System.nanoTime();
             for (Vxid other : others()) {
                 if (!backend.tryAwaitEnd(other, Duration.ofNanos(nanos - (System.nanoTime() - start)))) {
+                    system.refuseIfStopped();
                     return false;
                 }
             }
@@ -208,18 +276,19 @@ public final class Transactions<K> {
             if (closed) {
                 return;
             }
-            boolean open = backend.vxid().isPresent();
+            Headroom.forTransaction();
+            boolean open = Waits.isInTransaction(backend);
             closed = true;
-            try (backend) {
-                try {
-                    if (open) {
-                        abort();
-                    }
-                } finally {
-                    if (!inDoubt) {
-                        member.close();
-                    }
+            try {
+                if (open) {
+                    abort();
                 }
+            } finally {
+                system.unlink(this);
+                if (!inDoubt) {
+                    member.close();
+                }
+                backend.close();
             }
         }
 
@@ -246,13 +315,7 @@ public final class Transactions<K> {
             }
             Throwable earlier = system.failure;
             if (earlier != null) {
-                CommitFailedException refusal = new CommitFailedException(own, Outcome.ABORTED, earlier);
-                try {
-                    abort();
-                } catch (IOException | RuntimeException e) {
-                    refusal.addSuppressed(e);
-                }
-                throw refusal;
+                throw abortAfter(earlier);
             }
             try {
                 long position = record.append(own); // C1
@@ -260,13 +323,26 @@ public final class Transactions<K> {
                 system.statuses.setStatus(own, XidStatus.COMMITTED); // C3
             } catch (Throwable cause) {
                 inDoubt = true;
-                if (system.failure == null) {
-                    system.failure = cause; // F1
-                }
+                system.stop(cause);
                 throw new CommitFailedException(own, Outcome.UNKNOWN, cause);
             } finally {
                 finish();
             }
+        }
+
+        private CommitFailedException abortAfter(Throwable earlier) {
+            long own = xid;
+            Exception unrecorded = null;
+            try {
+                abort();
+            } catch (IOException | RuntimeException e) {
+                unrecorded = e;
+            }
+            CommitFailedException refusal = new CommitFailedException(own, Outcome.ABORTED, earlier);
+            if (unrecorded != null) {
+                refusal.addSuppressed(unrecorded);
+            }
+            return refusal;
         }
 
         private void abort() throws IOException {
@@ -300,6 +376,10 @@ public final class Transactions<K> {
     public static final class Transaction<K> implements AutoCloseable {
         private final Client<K> client;
         private boolean ended;
+        /** The xmin of its first snapshot, which the horizon cannot pass until it ends. */
+        private long heldXmin = Long.MAX_VALUE;
+
+        private @Nullable Snapshot lastBorrowed;
 
         private Transaction(Client<K> client) {
             this.client = client;
@@ -314,8 +394,9 @@ public final class Transactions<K> {
          * @throws InterruptedException if interrupted, or the flag is set on entry
          */
         public void lock(K key, LockMode mode) throws IOException, DeadlockException, InterruptedException {
-            open().backend.lock(key, mode);
-            client.system.refuseIfStopped(); // the last holder may be the one in doubt
+            open().system.refuseIfStopped();
+            client.backend.lock(key, mode);
+            client.system.refuseIfStopped(); // the wait was cancelled, or the last holder is the one in doubt
         }
 
         /**
@@ -338,7 +419,8 @@ public final class Transactions<K> {
          */
         public boolean tryLock(K key, LockMode mode, Duration timeout)
                 throws IOException, DeadlockException, InterruptedException {
-            boolean granted = open().backend.tryLock(key, mode, timeout);
+            open().system.refuseIfStopped();
+            boolean granted = client.backend.tryLock(key, mode, timeout);
             client.system.refuseIfStopped();
             return granted;
         }
@@ -348,7 +430,9 @@ public final class Transactions<K> {
          * the finished ones did happens-before the return.
          */
         public Snapshot snapshot() {
-            return open().member.snapshot();
+            Snapshot snapshot = open().member.snapshot();
+            heldXmin = Math.min(heldXmin, snapshot.xmin());
+            return snapshot;
         }
 
         /** Returns the xid with which to mark its changes, and assigns one if it has none. */
@@ -362,9 +446,15 @@ public final class Transactions<K> {
          * waits only to read a page of the commit log.
          *
          * @throws IOException if the commit log cannot be read; the call may be repeated
+         * @throws IllegalArgumentException if the xid was truncated; or if the snapshot is another transaction's and
+         *     {@link Transactions#oldestNeededXid} has passed it, so that the rows which it needs may be gone
          */
         public boolean isVisible(long xid, Snapshot snapshot) throws IOException {
-            if (xid == open().xid && xid != NO_XID) {
+            open();
+            if (snapshot.xmin() < heldXmin) {
+                refuseIfPassed(snapshot);
+            }
+            if (xid == client.xid && xid != NO_XID) {
                 return true;
             }
             return !snapshot.isRunning(xid) // Q1
@@ -381,6 +471,7 @@ public final class Transactions<K> {
         public void commit(CommitRecord record) throws CommitFailedException {
             Objects.requireNonNull(record, "record");
             open();
+            Headroom.forTransaction();
             markEnded();
             client.commit(record);
         }
@@ -393,14 +484,25 @@ public final class Transactions<K> {
         @Override
         public void close() throws IOException {
             if (!ended && !client.closed) {
+                Headroom.forTransaction();
                 markEnded();
                 client.abort();
             }
         }
 
+        private void refuseIfPassed(Snapshot borrowed) {
+            // One scan for each snapshot is enough: nobody can act on a later horizon without having asked for it.
+            long oldest = borrowed == lastBorrowed ? client.system.horizon.get() : client.system.oldestNeededXid();
+            lastBorrowed = borrowed;
+            if (borrowed.xmin() < oldest) {
+                throw new IllegalArgumentException("snapshot " + borrowed + " has outlived its transaction: the oldest"
+                        + " xid needed is now " + oldest + ", so the rows that it shows may be gone");
+            }
+        }
+
         private void markEnded() {
             // Asking throws, before anything has changed, if the client's own thread is in the middle of a wait.
-            ended = client.backend.vxid().isPresent();
+            ended = Waits.isInTransaction(client.backend);
         }
 
         private Client<K> open() {
