@@ -65,6 +65,10 @@ public final class CommitLog implements Closeable {
         }
     }
 
+    /** Loaded now, because a failing {@code close} needs them, and loading a class may take a file descriptor. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?>[] FAILURES = {FinalFailure.class, LostFileException.class};
+
     private final PageStore store;
     private final @Nullable DirectoryStore files; // the store, if it is a directory
     private final LongSupplier logEnd;

@@ -3,6 +3,7 @@ package io.latchwork.groupclog;
 import io.latchwork.groupclog.HorizonFile.Run;
 import io.latchwork.internal.Directories;
 import io.latchwork.internal.FileGuard;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.LostFileException;
 import io.latchwork.lwlock.LWLock;
 import java.io.IOException;
@@ -66,6 +67,7 @@ final class DirectoryStore implements PageStore {
     }
 
     static DirectoryStore open(Path directory, boolean readOnly) throws IOException {
+        Headroom.forOperation();
         Path real = directory.toRealPath();
         if (!Files.isDirectory(real)) {
             throw new FileSystemException(directory.toString(), null, "not a directory");

@@ -113,6 +113,7 @@ public final class LogFile implements Closeable {
         if (end < 0) {
             throw new IllegalArgumentException("a log position cannot be negative: " + end);
         }
+        Headroom.forOperation();
         byte[] buffer = new byte[bufferBytes]; // first, so that running out of memory leaves the file as it was
         Storage storage = FileStorage.open(file, end);
         try {

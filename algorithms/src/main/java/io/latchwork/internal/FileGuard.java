@@ -43,7 +43,6 @@ public final class FileGuard implements Closeable {
     }
 
     private static final String PROPERTY_PREFIX = "io.latchwork.open.";
-    private static final String WRITER = "writer"; // otherwise the property counts the readers
     // Bytes that no file reaches, since on Windows a lock also shuts out this process's other descriptors.
     private static final long FIRST_LOCKED_BYTE = 1L << 62;
     private static final int MOST_COLLISIONS = 20;
@@ -65,7 +64,7 @@ public final class FileGuard implements Closeable {
         this.writer = writer;
         identity = identityOf(path);
         marks = new WriterMarks(path, identity);
-        claim = PROPERTY_PREFIX + identity;
+        claim = claimPrefix() + (writer ? "writer" : "reader." + ThreadLocalRandom.current().nextLong());
     }
 
     /**
@@ -139,28 +138,27 @@ public final class FileGuard implements Closeable {
         }
     }
 
+    private String claimPrefix() {
+        return PROPERTY_PREFIX + identity + ".";
+    }
+
     private void claimInThisProcess() throws IOException {
+        String rivals = claimPrefix() + (writer ? "" : "writer");
         synchronized (claims) { // G1
-            String holders = claims.getProperty(claim);
-            if (holders != null && (writer || holders.equals(WRITER))) {
-                throw inUse("this process");
+            for (String name : claims.stringPropertyNames()) {
+                if (name.startsWith(rivals)) {
+                    throw inUse("this process");
+                }
             }
-            claims.setProperty(claim, writer ? WRITER : "" + (holders == null ? 1 : Integer.parseInt(holders) + 1));
+            claims.setProperty(claim, path.toString());
             claimed = true;
         }
     }
 
     private void releaseClaim() {
-        synchronized (claims) {
-            if (claimed) {
-                String holders = claims.getProperty(claim, WRITER);
-                if (holders.equals(WRITER) || holders.equals("1")) {
-                    claims.remove(claim);
-                } else {
-                    claims.setProperty(claim, Integer.toString(Integer.parseInt(holders) - 1));
-                }
-                claimed = false;
-            }
+        if (claimed) {
+            claims.remove(claim);
+            claimed = false;
         }
     }
 

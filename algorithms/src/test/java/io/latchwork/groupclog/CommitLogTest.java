@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.testing.Background;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,6 +98,37 @@ class CommitLogTest {
     }
 
     @Test
+    void aPositionPastTheEndOfTheLogIsRefused() throws IOException {
+        try (CommitLog log = CommitLog.builder().logEnd(() -> 70).open(PageStore.inMemory())) {
+            log.setStatus(1, COMMITTED, 70);
+            Class<IllegalArgumentException> bad = IllegalArgumentException.class;
+            assertRefused(bad, "past the end", () -> log.setStatus(2, COMMITTED, 71));
+            assertRefused(bad, "past the end", () -> log.setTreeStatus(2, new long[] {3}, COMMITTED, 71));
+            assertEquals(List.of(IN_PROGRESS, IN_PROGRESS), List.of(log.status(2), log.status(3)));
+        }
+    }
+
+    @Test
+    void aStoreWhoseSyncFailedIsNeverTrustedAgain() throws IOException {
+        PageStore pages = PageStore.inMemory();
+        List<String> calls = new ArrayList<>();
+        PageStore failsOnce = (PageStore) Proxy.newProxyInstance(
+                PageStore.class.getClassLoader(), new Class<?>[] {PageStore.class}, (store, method, arguments) -> {
+                    calls.add(method.getName());
+                    if (method.getName().equals("sync") && calls.indexOf("sync") == calls.size() - 1) {
+                        throw new IOException("injected");
+                    }
+                    return method.invoke(pages, arguments);
+                });
+        CommitLog log = CommitLog.builder().open(failsOnce);
+        assertRefused(IOException.class, "injected", log::checkpoint);
+        assertRefused(IOException.class, "final", log::checkpoint);
+        assertRefused(IOException.class, "final", log::close);
+        log.close();
+        assertEquals(List.of("sync", "close"), calls.subList(calls.indexOf("sync"), calls.size()));
+    }
+
+    @Test
     void cachedPagesAreUsedWhileAnotherIsBeingWritten() throws Exception {
         Semaphore flushed = new Semaphore(0);
         PageStore store = PageStore.inMemory();
@@ -136,7 +168,7 @@ class CommitLogTest {
     }
 
     @Test
-    void aFailedSyncIsFinal() throws IOException {
+    void aSegmentThatIsGoneFailsEveryCheckpointAndLetsCloseGo() throws IOException {
         CommitLog log = CommitLog.builder().buffers(1).open(directory);
         log.setStatus(1, COMMITTED);
         log.setStatus(40 * PAGE, COMMITTED);

@@ -107,6 +107,41 @@ class DirectoryStoreTest {
     }
 
     @Test
+    void anEmptySideFileIsNewOnlyIfNoSegmentIsLacking() throws IOException {
+        Path file = directory.resolve(HorizonFile.NAME);
+        try (CommitLog log = CommitLog.open(directory)) {
+            log.setStatus(1, COMMITTED);
+            log.setStatus(SEGMENT, COMMITTED);
+        }
+        Files.write(file, new byte[0]);
+        try (CommitLog log = CommitLog.open(directory)) {
+            log.truncateBefore(SEGMENT);
+        }
+        Files.write(file, new byte[0]);
+        assertRefused(IOException.class, HorizonFile.NAME + ": emptied", this::openAndClose);
+        Files.delete(file);
+        openAndClose();
+    }
+
+    @Test
+    void aStoreUsedAloneMayTakeBackAndDiscardWhatItSynced() throws IOException {
+        byte[] ones = new byte[8192];
+        Arrays.fill(ones, (byte) 1);
+        try (PageStore store = PageStore.inDirectory(directory)) {
+            store.write(0, ones);
+            store.write(32, ones);
+            store.sync();
+            store.write(32, new byte[8192]);
+            store.discardBefore(32);
+        }
+        try (PageStore store = PageStore.inDirectory(directory)) {
+            byte[] read = new byte[8192];
+            store.read(32, read);
+            assertEquals(List.of(32L, (byte) 0), List.of(store.lastPage(), read[0]));
+        }
+    }
+
+    @Test
     void aDirectoryHasOneUser() throws IOException {
         CommitLog log = CommitLog.open(directory);
         assertRefused(IOException.class, "already open", () -> CommitLog.open(directory.resolve(".")));

@@ -15,7 +15,7 @@ public final class DurableLog {
     public static void main(String[] arguments) throws IOException {
         Path file = Files.createTempDirectory("latchwork").resolve("wal");
         try (LogFile log = LogFile.create(file)) {
-            GroupCommit commit = GroupCommit.builder(upTo -> log.sync()).build();
+            GroupCommit commit = GroupCommit.builderFor(log).build();
 
             // From any number of threads. Commits that overlap share one sync.
             long end = log.append("debit 10, credit 10\n".getBytes(UTF_8));

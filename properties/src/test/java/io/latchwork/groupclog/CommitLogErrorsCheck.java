@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.properties.Errors;
+import io.latchwork.testing.Fault;
 import io.latchwork.testing.Rewritten;
 import io.latchwork.testing.Victim;
 import java.io.IOException;
@@ -28,14 +29,20 @@ class CommitLogErrorsCheck {
 
     @Test
     void anErrorLosesNoStatus(@TempDir Path scratch) throws Exception {
+        Path existing = scratch.resolve("existing");
+        try (CommitLog log = CommitLog.open(existing)) {
+            log.setStatus(1, COMMITTED);
+        }
+        // The JDK needs memory to close a file, so opening cannot clean up after itself while the heap stays full.
+        Fault.ONE_ALLOCATION.atEachPoint(victim -> opens(victim, existing));
+        Fault.FULL_STACK.atEachPoint(victim -> opens(victim, existing));
         Errors.strikeEverywhere(List.of(
                 victim -> inMemory(victim, log -> log.setTreeStatus(2, SUBXIDS, COMMITTED, 5)),
                 victim -> inMemory(victim, log -> log.status(PAGE)),
                 victim -> inMemory(victim, CommitLog::checkpoint),
                 victim -> inMemory(victim, CommitLog::firstUnusedXid),
                 victim -> inMemory(victim, log -> log.truncateBefore(1)),
-                victim -> closes(victim, Files.createTempDirectory(scratch, "closes")),
-                victim -> opens(victim, Files.createTempDirectory(scratch, "opens"))));
+                victim -> closes(victim, Files.createTempDirectory(scratch, "closes"))));
     }
 
     private static void inMemory(Victim victim, Use use) throws Exception {

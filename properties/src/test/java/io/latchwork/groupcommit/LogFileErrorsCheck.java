@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.properties.Errors;
+import io.latchwork.testing.Fault;
 import io.latchwork.testing.Rewritten;
 import io.latchwork.testing.Victim;
 import java.io.IOException;
@@ -25,11 +26,13 @@ class LogFileErrorsCheck {
     @Test
     void anErrorLeavesTheLogFileUsableOrFailed(@TempDir Path scratch) throws Exception {
         Path file = scratch.resolve("wal");
+        // The JDK needs memory to close a file, so opening cannot clean up after itself while the heap stays full.
+        Fault.ONE_ALLOCATION.atEachPoint(victim -> resumes(victim, file));
+        Fault.FULL_STACK.atEachPoint(victim -> resumes(victim, file));
         Errors.strikeEverywhere(List.of(
                 victim -> writes(victim, file, 0),
                 victim -> writes(victim, file, 4),
-                victim -> closes(victim, file),
-                victim -> resumes(victim, file)));
+                victim -> closes(victim, file)));
     }
 
     private static void writes(Victim victim, Path file, int bufferBytes) throws Exception {

@@ -3,7 +3,6 @@ package io.latchwork.examples.bank;
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
-import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.CommitStatistics;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.groupcommit.LogFile;
@@ -41,7 +40,7 @@ public final class Bank implements Closeable {
         long end = (long) logged.cardinality() * Entry.BYTES;
         long lastXid = Math.max(0, logged.length() - 1);
         // A commit is durable before its status is set, so a status without a record means damage, not a torn tail.
-        for (long xid = statuses.firstUnusedXid() - 1; xid > 0; xid--) {
+        for (long xid = statuses.firstUnusedXid() - 1; xid >= statuses.oldestXid(); xid--) {
             if (statuses.didCommit(xid) && !logged.get(Math.toIntExact(xid))) {
                 throw new IOException("the log is damaged: it ends at byte " + end + " without committed xid " + xid);
             }
@@ -49,10 +48,10 @@ public final class Bank implements Closeable {
         accounts = new Accounts(balances);
         log = disk.resumeLog(end);
         for (int xid : logged.stream().toArray()) {
-            statuses.setStatus(xid, XidStatus.COMMITTED);
+            statuses.recoverCommit(xid);
         }
 
-        flushes = GroupCommit.builder(upTo -> log.sync()).startingAt(end).build();
+        flushes = GroupCommit.builderFor(log).build();
         transactions = Transactions.start(LockManager.<Integer>builder().build(), flushes, statuses, lastXid);
     }
 
@@ -61,9 +60,8 @@ public final class Bank implements Closeable {
         try {
             return new Bank(disk, statuses);
         } catch (IOException | RuntimeException e) {
-            try (statuses) {
-                throw e;
-            }
+            statuses.abandon(); // recovery starts again from the log
+            throw e;
         }
     }
 

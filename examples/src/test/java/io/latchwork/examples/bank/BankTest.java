@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.groupclog.CommitLog;
 import io.latchwork.transactions.Transactions.Client;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,16 @@ class BankTest {
         Files.write(directory.resolve("log"), new byte[] {1, 2, 3}, StandardOpenOption.APPEND);
         assertArrayEquals(new long[] {30, 170}, transfer(10));
         assertEquals(2 * Entry.BYTES, Files.size(directory.resolve("log")));
+    }
+
+    @Test
+    void recoverySkipsTheRecordsOfTruncatedXids() throws Exception {
+        transfer(1);
+        transfer(2);
+        try (CommitLog statuses = Disk.at(directory).openStatuses()) {
+            statuses.truncateBefore(2);
+        }
+        assertArrayEquals(new long[] {93, 107}, transfer(4));
     }
 
     @Test
