@@ -150,8 +150,8 @@ public final class FileGuard implements Closeable {
                     throw inUse("this process");
                 }
             }
-            claims.setProperty(claim, path.toString());
             claimed = true;
+            claims.setProperty(claim, path.toString());
         }
     }
 

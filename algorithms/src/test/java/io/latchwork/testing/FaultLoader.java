@@ -36,6 +36,7 @@ final class FaultLoader extends ClassLoader {
             "java/lang/Thread\\.(currentThread|interrupted|interrupt|isInterrupted|isAlive|yield|onSpinWait)",
             "java/lang/System\\.(nanoTime|arraycopy|identityHashCode)",
             "java/lang/(Integer|Long)\\.(numberOf.*|bitCount|.*OneBit|compare.*|rotate.*|divideUnsigned)",
+            "java/lang/Integer\\.toUnsignedLong|java/util/Properties\\.remove",
             "java/lang/Runnable\\.run",
             "java/util/function/.*",
             "java/util/Objects\\.(requireNonNull|checkIndex|checkFromIndexSize)",

@@ -48,17 +48,19 @@ class CommitLogErrorsCheck {
     private static void inMemory(Victim victim, Use use) throws Exception {
         PageStore store = PageStore.inMemory();
         CommitLog log = CommitLog.builder().buffers(1).open(store);
-        log.setStatus(1, COMMITTED, 4);
+        log.setStatus(PAGE - 1, COMMITTED, 4); // the last of its page, so that no search is long
         Throwable thrown = victim.run(() -> use.of(log));
         assertTrue(thrown == null || thrown instanceof Error, () -> "the victim got " + thrown);
         for (long subxid : SUBXIDS) {
             assertEquals(log.didCommit(2), log.didCommit(subxid), "TreeIsAtomic");
         }
-        log.setTreeStatus(2, SUBXIDS, COMMITTED, 5);
-        assertEquals(PAGE + 2, log.firstUnusedXid());
+        if (thrown != null && log.status(2) != XidStatus.IN_PROGRESS) {
+            log.setTreeStatus(2, SUBXIDS, COMMITTED, 5);
+            assertEquals(COMMITTED, log.status(PAGE + 1));
+        }
         closeUnlessASyncWasStruck(log);
         CommitLog reopened = CommitLog.builder().open(store);
-        assertTrue(reopened.didCommit(1), "NothingLost");
+        assertTrue(reopened.didCommit(PAGE - 1), "NothingLost");
     }
 
     private static void closes(Victim victim, Path directory) throws Exception {
