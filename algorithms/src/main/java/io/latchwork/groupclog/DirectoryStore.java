@@ -315,7 +315,8 @@ final class DirectoryStore implements PageStore {
         } catch (FileGuard.InUseException e) {
             throw e; // so the file is another's now
         } catch (Throwable e) {
-            try (HorizonFile toClose = created) {
+            HorizonFile toClose = created;
+            try (toClose) {
                 Files.deleteIfExists(horizonPath);
             } catch (IOException alsoFailed) {
                 e.addSuppressed(alsoFailed);

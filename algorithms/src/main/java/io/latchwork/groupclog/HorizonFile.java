@@ -62,8 +62,9 @@ final class HorizonFile implements Closeable {
             }
             return opened;
         } catch (Throwable e) {
+            HorizonFile toClose = opened;
             try (guard;
-                    HorizonFile toClose = opened) {
+                    toClose) {
                 throw e;
             }
         }
@@ -91,7 +92,8 @@ final class HorizonFile implements Closeable {
             Contents found = parse();
             boolean listInDoubt = busyTo - busyFrom != bytesOf(runs);
             return found.horizon() >= horizon
-                    && (listInDoubt || (found.listOffset() == listOffset && found.runs().equals(runs)));
+                    && (listInDoubt
+                            || (found.listOffset() == listOffset && found.runs().equals(runs)));
         } catch (FileSystemException damaged) {
             return false;
         }

@@ -47,8 +47,9 @@ final class FileStorage implements Storage {
             Directories.sync(Objects.requireNonNull(real.getParent()));
             return storage;
         } catch (Throwable e) {
+            FileStorage toClose = storage;
             try (guard;
-                    FileStorage opened = storage) {
+                    toClose) {
                 throw e;
             }
         }

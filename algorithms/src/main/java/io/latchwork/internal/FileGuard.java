@@ -64,7 +64,8 @@ public final class FileGuard implements Closeable {
         this.writer = writer;
         identity = identityOf(path);
         marks = new WriterMarks(path, identity);
-        claim = claimPrefix() + (writer ? "writer" : "reader." + ThreadLocalRandom.current().nextLong());
+        claim = claimPrefix()
+                + (writer ? "writer" : "reader." + ThreadLocalRandom.current().nextLong());
     }
 
     /**

@@ -18,6 +18,7 @@ class OneCarrierTest {
     static final class Clients {
         private static final int MOST_SYNCS = 5000;
 
+        @SuppressWarnings("ThreadPriorityCheck") // on one carrier, only a yield lets the others run
         public static void main(String[] arguments) throws Exception {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
             ThreadFactory threads = (ThreadFactory) Class.forName("java.lang.Thread$Builder")

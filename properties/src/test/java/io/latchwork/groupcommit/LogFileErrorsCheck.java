@@ -30,9 +30,7 @@ class LogFileErrorsCheck {
         Fault.ONE_ALLOCATION.atEachPoint(victim -> resumes(victim, file));
         Fault.FULL_STACK.atEachPoint(victim -> resumes(victim, file));
         Errors.strikeEverywhere(List.of(
-                victim -> writes(victim, file, 0),
-                victim -> writes(victim, file, 4),
-                victim -> closes(victim, file)));
+                victim -> writes(victim, file, 0), victim -> writes(victim, file, 4), victim -> closes(victim, file)));
     }
 
     private static void writes(Victim victim, Path file, int bufferBytes) throws Exception {
@@ -48,8 +46,7 @@ class LogFileErrorsCheck {
                 int end = (int) log.append(new byte[] {(byte) (log.position() + 1)});
                 log.sync();
                 byte[] counting = {1, 2, 3, 4, 5, 6, 7, 8, 9};
-                assertArrayEquals(
-                        Arrays.copyOf(counting, end), Arrays.copyOf(Files.readAllBytes(file), end), "NoHole");
+                assertArrayEquals(Arrays.copyOf(counting, end), Arrays.copyOf(Files.readAllBytes(file), end), "NoHole");
             } catch (IOException failed) {
                 assertInstanceOf(Error.class, failed.getCause());
             }

@@ -56,7 +56,8 @@ class TransactionFaultsCheck {
         system.connect("newest").close();
         List<Background<?>> waits = new ArrayList<>();
         waits.add(Background.run(() -> untimed.lock("row", ACCESS_EXCLUSIVE)).asleep());
-        waits.add(Background.run(() -> timed.tryLock("row", ROW_EXCLUSIVE, LONG)).asleep());
+        waits.add(
+                Background.run(() -> timed.tryLock("row", ROW_EXCLUSIVE, LONG)).asleep());
         waits.add(Background.run(patient::awaitOlderTransactions).asleep());
         waits.add(Background.run(() -> hurried.tryAwaitOlderTransactions(LONG)).asleep());
         failing.xid();
@@ -105,6 +106,7 @@ class TransactionFaultsCheck {
             }
             assertTrue(borrower.isVisible(xid, borrower.snapshot()));
         }
-        Checked.within(Verdict.SAMPLED, "a borrowed snapshot, used before or not, by a transaction with its own or not");
+        Checked.within(
+                Verdict.SAMPLED, "a borrowed snapshot, used before or not, by a transaction with its own or not");
     }
 }
