@@ -12,13 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 
 /** A set of rows, each marked with the xid that inserted it, whose commit log can be truncated. */
 final class Freezing {
     /** The mark of a row that everyone sees. No transaction has this xid. */
     private static final long FROZEN = 0;
 
-    private final Map<String, Long> rows = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, Long> rows = new ConcurrentHashMap<>();
 
     void insert(String row, Transaction<?> writer) {
         rows.put(row, writer.xid());
