@@ -75,6 +75,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
 public final class FastPathLocks<O> {
     public static final int NO_SLOT = -1;
 
+    /** Enough that 1,000 backends with 64 keys each leave most bits of a filter clear. */
+    public static final int USUAL_CLASSES = 8192;
+
     /** Receives what one slot holds. */
     public interface Listing<O> {
         void add(O owner, Object key, int modes);

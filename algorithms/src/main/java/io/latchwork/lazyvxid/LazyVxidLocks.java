@@ -35,7 +35,9 @@ import org.jspecify.annotations.Nullable;
  * {@code Vxid} reaches another thread only after it. Other accesses are volatile. Acquire and release would do
  * for them, but x86 would run the same code for all but the write that connects a backend.
  *
- * <p><b>Progress.</b> Only V3 waits for long, and it takes part in the table's deadlock detection.
+ * <p><b>Progress.</b> Only V3 waits for long, and it takes part in the table's deadlock detection. Waiters share
+ * their mode, so none waits for another. Ending allocates nothing, and a waiter that fails after V2 leaves the lock for
+ * E2.
  *
  * <p><b>Departures from PostgreSQL.</b> One atomic word replaces the backend's mutex. Waiting for oneself is refused.
  *

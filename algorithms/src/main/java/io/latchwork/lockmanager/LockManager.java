@@ -56,7 +56,7 @@ public final class LockManager<K> {
         private int maxBackends = 1024;
         private int fastPathSlots = 64;
         private int partitions = 16;
-        private int hashClasses = 8192;
+        private int hashClasses = FastPathLocks.USUAL_CLASSES;
         private Supplier<LWLock> guards = LWLock::new;
         private Parker parker = Parker.system();
 

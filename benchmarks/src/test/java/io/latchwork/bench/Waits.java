@@ -20,6 +20,7 @@ import org.openjdk.jmh.results.ScalarResult;
 public final class Waits implements InternalProfiler {
     public static final String MEAN = "meanWait";
     public static final String P99 = "p99Wait";
+    public static final String LONGEST = "longestWait";
     public static final String EVENNESS = "evenness";
 
     private static final Queue<Histogram> DIARIES = new ConcurrentLinkedQueue<>();
@@ -70,6 +71,7 @@ public final class Waits implements InternalProfiler {
                     DIARIES.stream().mapToDouble(Histogram::getTotalCount).toArray();
             figures.add(new ScalarResult(MEAN, all.getMean(), "ns", AggregationPolicy.AVG));
             figures.add(new ScalarResult(P99, (double) all.getValueAtPercentile(99), "ns", AggregationPolicy.AVG));
+            figures.add(new ScalarResult(LONGEST, (double) all.getMaxValue(), "ns", AggregationPolicy.MAX));
             figures.add(new ScalarResult(EVENNESS, evenness(turns), "", AggregationPolicy.AVG));
         }
         return figures;

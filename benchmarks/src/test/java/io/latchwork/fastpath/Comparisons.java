@@ -5,6 +5,7 @@ import static io.latchwork.lockmanager.Comparisons.hotKey;
 import io.latchwork.bench.Bench;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
+import io.latchwork.fastpath.StrongLockBenchmark.Crowd;
 import io.latchwork.lockmanager.HotKeyBenchmark.Contender;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +20,20 @@ public final class Comparisons implements Suite {
         RunResult[][] weak =
                 bench.alternate(3, List.of(hotKey(Contender.LOCK_MANAGER, 1), hotKey(Contender.NO_FAST_PATH, 1)));
         bench.report("a weak lock, one thread", PEER, Bench.ratios(weak[0], weak[1]), null);
-        for (int backends : new int[] {10, 100, 1000}) {
-            RunResult[][] strong = bench.alternate(3, List.of(strong(backends, 64), strong(backends, 0)));
-            bench.report("a strong lock, " + backends + " backends", PEER, Bench.ratios(strong[0], strong[1]), null);
+        for (Crowd crowd : Crowd.values()) {
+            RunResult[][] strong = bench.alternate(3, List.of(strong(crowd, 64), strong(crowd, 0)));
+            String name = "a strong lock beside 1,000 backends " + crowd.description;
+            bench.report(name, PEER, Bench.ratios(strong[0], strong[1]), 0.5);
         }
     }
 
     @Override
     public List<Trial> watched() {
-        return List.of(hotKey(Contender.LOCK_MANAGER, 1), strong(100, 64));
+        return List.of(hotKey(Contender.LOCK_MANAGER, 1), strong(Crowd.SAME_4_KEYS, 64));
     }
 
-    private static Trial strong(int backends, int slots) {
+    private static Trial strong(Crowd crowd, int slots) {
         return new Trial(
-                StrongLockBenchmark.class, "lockAndRelease", 1, 800, Map.of("backends", backends, "slots", slots));
+                StrongLockBenchmark.class, "lockAndRelease", 1, 800, Map.of("crowd", crowd, "slots", slots));
     }
 }

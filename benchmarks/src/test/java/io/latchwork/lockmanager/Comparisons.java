@@ -4,6 +4,7 @@ import io.latchwork.bench.Bench;
 import io.latchwork.bench.Ratios;
 import io.latchwork.bench.Suite;
 import io.latchwork.bench.Trial;
+import io.latchwork.bench.Waits;
 import io.latchwork.lockmanager.HotKeyBenchmark.Contender;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,24 @@ public final class Comparisons implements Suite {
                 "its peak, at 2 or 16",
                 Ratios.of(Bench.scores(results[6]), peak),
                 0.9);
+
+        RunResult[][] beside = bench.alternate(3, List.of(besideWaiters(1), besideWaiters(3600)));
+        bench.reportWait(
+                "the slowest try beside the deadlock checks of 4,000 waiters",
+                "waiters that do not check",
+                Bench.figures(beside[0], Waits.LONGEST),
+                Bench.figures(beside[1], Waits.LONGEST),
+                null);
     }
 
     @Override
     public List<Trial> watched() {
         return List.of(hotKey(Contender.LOCK_MANAGER, 2), hotKey(Contender.NO_FAST_PATH, 1));
+    }
+
+    private static Trial besideWaiters(int deadlockSeconds) {
+        return new Trial(
+                DeadlockChecksBenchmark.class, "tryAnotherKey", 1, 1400, Map.of("deadlockSeconds", deadlockSeconds));
     }
 
     public static Trial hotKey(Contender contender, int threads) {

@@ -46,6 +46,15 @@ class FastPathLocksCheck {
                 .complete();
     }
 
+    /** The first scan may take a registration away just as it is used, and the second relies on what is left. */
+    @Test
+    void twoThreadsThatRegisterAgain() {
+        Model.of(SlotClients.class)
+                .scripts("weak | strong strong", "weak weak:2 | try-strong strong:2")
+                .goals("read 1 through a slot", "read 2 through a slot")
+                .complete();
+    }
+
     @Test
     void threeThreads() {
         Model.of(SlotClients.class)

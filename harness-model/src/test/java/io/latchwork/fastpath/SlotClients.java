@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Backends with one slot each and one counter. Keys 0 and 1 have the same hash, and key 2 another. NoConflict needs no
+ * Backends with one slot each and one hash class. Keys 0 and 1 have the same hash, and key 2 another. NoConflict needs no
  * assertion: weak holders read a plain field of the key's that strong holders write.
  */
 public final class SlotClients extends Clients {
