@@ -202,7 +202,7 @@ class LockManagerErrorsCheck {
     }
 
     private static void releasesInABusyPartition(Scene scene) throws Exception {
-        scene.own.lock(Scene.HASH_IN_LAST_PARTITION, EXCLUSIVE);
+        scene.own.lock(3, EXCLUSIVE); // in the last partition too
         Background.Action vacate = SlowKey.occupyPartition(scene.manager, Scene.HASH_IN_LAST_PARTITION);
         scene.victim.start(scene.own::unlockAll);
         vacate.run();
