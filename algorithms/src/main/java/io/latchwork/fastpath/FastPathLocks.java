@@ -105,7 +105,7 @@ public final class FastPathLocks<O> {
         registry = new Registry<>(maxBackends, slotCount == 0 ? 0 : classes);
     }
 
-    /** Adds a backend under a number that is not in use. */
+    /** Adds a backend under a number that is not in use. Calls of this and of {@link #disconnect} must not overlap. */
     public Slots<O> connect(O owner, int number) {
         return registry.connect(owner, number, slotCount);
     }

@@ -15,7 +15,7 @@ final class Group<O> {
     /** The next by number. A group that has left the list keeps it, for the scans that are passing through. */
     volatile @Nullable Group<O> next;
 
-    /** Guarded by the {@link Registry}. */
+    /** Used only in connecting and disconnecting. */
     int connected;
 
     Group(int firstNumber, int size, int classes) {

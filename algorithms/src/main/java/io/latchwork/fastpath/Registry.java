@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * registered for: a Bloom filter of one word. So a row that merely shares its class with a popular table visits nobody.
  *
  * <p>The backends are in a list of {@link Group}s, ordered by number. Every group but the first leaves the list with its
- * last member. The monitor guards changes to the list, and a scan reads it without one.
+ * last member. One backend at a time connects or disconnects, and scans go on meanwhile.
  */
 final class Registry<O> {
     // Unrelated to the multiplier that picks the class, so that the hashes of one class get different marks.
@@ -33,7 +33,7 @@ final class Registry<O> {
         return 1L << (mixed >>> 58) | 1L << (mixed >>> 52) | 1L << (mixed >>> 46);
     }
 
-    synchronized Slots<O> connect(O owner, int number, int slotCount) {
+    Slots<O> connect(O owner, int number, int slotCount) {
         int firstNumber = number - number % Group.SIZE;
         Group<O> before = lastGroupUpTo(firstNumber);
         Group<O> group = before.firstNumber == firstNumber ? before : new Group<>(firstNumber, groupSize, classes);
@@ -48,7 +48,7 @@ final class Registry<O> {
     }
 
     /** Its registrations stay until a scan meets them, or pass to the next backend with its number. */
-    synchronized void disconnect(Slots<O> own) {
+    void disconnect(Slots<O> own) {
         Group<O> group = own.group;
         group.members.set(own.place, null);
         if (--group.connected == 0 && group != first) {

@@ -250,8 +250,7 @@ public final class Backend<K> implements AutoCloseable {
         }
         releaseAll();
         phase = CLOSED;
-        fastPath.disconnect(slots);
-        manager.free(locker.number);
+        manager.disconnect(locker.number, slots);
     }
 
     @Override

@@ -117,8 +117,8 @@ final class CycleProbe {
     }
 
     private static void findWaitingHolders(Blockers blockers) {
-        for (Hold hold = blockers.lock.oldest(); hold != null; hold = hold.newer) {
-            Request theirs = hold.modes == 0 ? null : hold.locker().waiting;
+        for (Hold hold = blockers.lock.firstHolder(); hold != null; hold = hold.nextHolder) {
+            Request theirs = hold.locker().waiting;
             if (theirs != null && hold != blockers.except && (hold.modes & blockers.modes) != 0) {
                 blockers.toFollow.add(theirs);
             } else if (theirs != null && blockers.lock.isAwaited(hold.modes)) {

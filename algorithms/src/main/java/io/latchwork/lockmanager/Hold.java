@@ -19,6 +19,13 @@ final class Hold extends Chains.Member<Hold> {
     @Nullable
     Hold newer;
 
+    /** The neighbours among those of the lock's holds that have a mode, in no order. */
+    @Nullable
+    Hold previousHolder;
+
+    @Nullable
+    Hold nextHolder;
+
     /** By the mode asked about, what others wait for this hold to give up. */
     @Nullable
     Departure @Nullable [] departures;

@@ -2,6 +2,8 @@ package io.latchwork.lockmanager;
 
 import io.latchwork.LockMode;
 import io.latchwork.fastpath.FastPathLocks;
+import io.latchwork.fastpath.Slots;
+import io.latchwork.internal.Cleanup;
 import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Modes;
 import io.latchwork.internal.OwnKey;
@@ -118,9 +120,11 @@ public final class LockManager<K> {
     final VxidLocks<Locker, Vxid> vxids;
     final Parker clock;
 
-    // Its monitor guards the numbers. The lowest free one is used, so that the fast path has few groups of backends,
-    // and
-    // visits backends in the order in which they connected whatever came and went before.
+    // Guards the numbers. It is no monitor, because the JVM can leave a monitor's waiters asleep behind a virtual
+    // thread that has no carrier.
+    private final LWLock membership;
+    // The lowest free number is used, so that the fast path has few groups of backends, and visits backends in the
+    // order in which they connected whatever came and went before.
     private final boolean[] numberInUse;
     private int lowestMaybeFree;
     private int numbersEverUsed;
@@ -130,6 +134,7 @@ public final class LockManager<K> {
         fastPath = new FastPathLocks<>(table, settings.maxBackends, settings.fastPathSlots, settings.hashClasses);
         vxids = VxidLocks.of(Vxid.class, table, settings.maxBackends);
         clock = settings.parker;
+        membership = settings.guards.get();
         numberInUse = new boolean[settings.maxBackends];
     }
 
@@ -147,7 +152,8 @@ public final class LockManager<K> {
     public Backend<K> connect(String name) {
         Headroom.forOperation();
         Objects.requireNonNull(name, "name");
-        synchronized (numberInUse) {
+        membership.lockExclusive();
+        try {
             while (lowestMaybeFree < numberInUse.length && numberInUse[lowestMaybeFree]) {
                 lowestMaybeFree++;
             }
@@ -160,6 +166,8 @@ public final class LockManager<K> {
             numberInUse[number] = true;
             numbersEverUsed = Math.max(numbersEverUsed, number + 1);
             return backend;
+        } finally {
+            membership.unlockExclusive();
         }
     }
 
@@ -194,10 +202,9 @@ public final class LockManager<K> {
      * for them, each as a request for {@code SHARE}. A lock stays on the fast path until somebody waits for it.
      */
     public List<LockStatus<Vxid>> vxidStatus() {
-        int backends;
-        synchronized (numberInUse) {
-            backends = numbersEverUsed;
-        }
+        membership.lockExclusive();
+        int backends = numbersEverUsed;
+        membership.unlockExclusive();
         List<LockStatus<Vxid>> rows = new ArrayList<>();
         table.freezeAndList(
                 () -> vxids.listUnmoved(
@@ -209,10 +216,14 @@ public final class LockManager<K> {
         return Collections.unmodifiableList(rows);
     }
 
-    void free(int number) {
-        synchronized (numberInUse) {
+    void disconnect(int number, Slots<Locker> slots) {
+        Cleanup.lockExclusive(membership);
+        try {
+            fastPath.disconnect(slots);
             numberInUse[number] = false;
             lowestMaybeFree = Math.min(lowestMaybeFree, number);
+        } finally {
+            membership.unlockExclusive();
         }
     }
 

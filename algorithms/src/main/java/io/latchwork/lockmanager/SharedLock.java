@@ -18,6 +18,7 @@ final class SharedLock extends Chains.Member<SharedLock> {
     private int heldBySeveral;
     private @Nullable Hold oldest;
     private @Nullable Hold newest;
+    private @Nullable Hold firstHolder;
     // Most locks never have a waiter.
     private @Nullable List<Request> queue;
     private int awaited;
@@ -32,6 +33,12 @@ final class SharedLock extends Chains.Member<SharedLock> {
     @Nullable
     Hold oldest() {
         return oldest;
+    }
+
+    /** Returns the start of the holds that have a mode, which may be few among thousands that only wait. */
+    @Nullable
+    Hold firstHolder() {
+        return firstHolder;
     }
 
     Object key() {
@@ -69,13 +76,19 @@ final class SharedLock extends Chains.Member<SharedLock> {
 
     /** Adds modes that the hold lacks. */
     void grant(Hold hold, int modes) {
+        if (hold.modes == 0 && modes != 0) {
+            addHolder(hold);
+        }
         hold.modes |= modes;
         count(modes, 1);
     }
 
-    /** Takes away modes that the hold has. */
+    /** Takes away one or more modes that the hold has. */
     void revoke(Hold hold, int modes) {
         hold.modes &= ~modes;
+        if (hold.modes == 0) {
+            removeHolder(hold);
+        }
         count(modes, -1);
     }
 
@@ -217,6 +230,27 @@ final class SharedLock extends Chains.Member<SharedLock> {
             }
         }
         return edges;
+    }
+
+    private void addHolder(Hold hold) {
+        hold.nextHolder = firstHolder;
+        if (firstHolder != null) {
+            firstHolder.previousHolder = hold;
+        }
+        firstHolder = hold;
+    }
+
+    private void removeHolder(Hold hold) {
+        if (hold.previousHolder == null) {
+            firstHolder = hold.nextHolder;
+        } else {
+            hold.previousHolder.nextHolder = hold.nextHolder;
+        }
+        if (hold.nextHolder != null) {
+            hold.nextHolder.previousHolder = hold.previousHolder;
+        }
+        hold.previousHolder = null;
+        hold.nextHolder = null;
     }
 
     private static void stopWaiting(Request request) {

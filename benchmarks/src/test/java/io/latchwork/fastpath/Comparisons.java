@@ -33,7 +33,6 @@ public final class Comparisons implements Suite {
     }
 
     private static Trial strong(Crowd crowd, int slots) {
-        return new Trial(
-                StrongLockBenchmark.class, "lockAndRelease", 1, 800, Map.of("crowd", crowd, "slots", slots));
+        return new Trial(StrongLockBenchmark.class, "lockAndRelease", 1, 800, Map.of("crowd", crowd, "slots", slots));
     }
 }

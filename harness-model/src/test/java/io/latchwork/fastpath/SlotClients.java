@@ -70,11 +70,15 @@ public final class SlotClients extends Clients {
                 yield outcome;
             }
             case "connect" -> {
-                backends.set(me, locks.connect(me, me));
+                synchronized (locks) {
+                    backends.set(me, locks.connect(me, me));
+                }
                 yield "connected";
             }
             case "disconnect" -> {
-                locks.disconnect(own);
+                synchronized (locks) {
+                    locks.disconnect(own);
+                }
                 yield "disconnected";
             }
             case "list" -> list();

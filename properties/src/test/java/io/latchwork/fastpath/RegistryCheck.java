@@ -70,7 +70,8 @@ class RegistryCheck {
                 moves.owners.clear();
                 locks.moveToTable(key, key);
                 assertEquals(expected, moves.owners, "Registered");
-                expected.forEach(holder -> locks.disconnect(holders.remove(holder).slots()));
+                expected.forEach(
+                        holder -> locks.disconnect(holders.remove(holder).slots()));
                 assertEquals(0, locks.backendsToVisit(key), "the hash stays in the filter");
                 for (Held held : scans ? holders.values() : List.<Held>of()) {
                     assertEquals(holders.size(), locks.backendsToVisit(held.key()), "idle backends stay registered");

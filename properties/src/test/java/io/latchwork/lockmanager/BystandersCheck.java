@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.kit.Checked;
 import io.latchwork.kit.Verdict;
+import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
-import io.latchwork.properties.Stage;
 import io.latchwork.testing.Background;
 import org.junit.jupiter.api.Test;
 

@@ -95,7 +95,8 @@ class CycleProbeCheck {
                 assertEquals(!cycle.isEmpty(), graph.probe(locker), () -> locker + ": " + Edge.describe(cycle));
                 if (!cycle.isEmpty()) {
                     goals.add(cycle.get(cycle.size() - 1).hard() ? Goal.ON_A_CYCLE : Goal.ON_A_CYCLE_THROUGH_A_QUEUE);
-                } else if (lockers.stream().anyMatch(other -> !cycleThrough(other).isEmpty())) {
+                } else if (lockers.stream()
+                        .anyMatch(other -> !cycleThrough(other).isEmpty())) {
                     goals.add(Goal.BESIDE_A_CYCLE);
                 }
             }

@@ -266,7 +266,8 @@ class LockManagerErrorsCheck {
             assertEquals(
                     thrown == null ? List.of(true) : List.of(),
                     manager.status().stream()
-                            .filter(row -> row.backend().equals("own") && row.key().equals(key) && row.mode() == mode)
+                            .filter(row ->
+                                    row.backend().equals("own") && row.key().equals(key) && row.mode() == mode)
                             .map(LockStatus::granted)
                             .toList());
         }
