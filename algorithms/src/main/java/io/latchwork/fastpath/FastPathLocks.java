@@ -245,17 +245,16 @@ public final class FastPathLocks<O> {
         }
         long marksInUse = 0;
         for (Group<O> group = registry.first; group != null; group = group.next) {
+            long registered = group.registeredIn(hashClass);
             long idle = 0;
-            for (long left = group.registeredIn(hashClass); left != 0; left &= left - 1) {
+            for (long left = registered; left != 0; left &= left - 1) {
                 int place = Long.numberOfTrailingZeros(left);
                 Slots<O> slots = group.members.get(place);
                 long marks = slots == null ? 0 : visit(slots, key, hash, hashClass);
                 marksInUse |= marks;
                 idle |= marks == 0 ? 1L << place : 0;
             }
-            if (idle != 0) {
-                group.deregister(hashClass, idle); // R3
-            }
+            group.deregister(hashClass, registered, idle); // R3
         }
         registry.resetFilter(hashClass, marksInUse); // R4
     }

@@ -36,8 +36,8 @@ final class Group<O> {
         }
     }
 
-    void deregister(int hashClass, long backends) {
-        long seen = registered.get(hashClass);
+    /** Takes the word as the caller has read it. */
+    void deregister(int hashClass, long seen, long backends) {
         while ((seen & backends) != 0 && !registered.compareAndSet(hashClass, seen, seen & ~backends)) {
             seen = registered.get(hashClass);
         }

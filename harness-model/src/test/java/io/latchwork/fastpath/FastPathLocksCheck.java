@@ -41,6 +41,7 @@ class FastPathLocksCheck {
                         "strong | connect weak",
                         "strong | weak disconnect connect weak",
                         "connect strong | connect weak",
+                        "connect weak | connect weak strong",
                         "connect weak | strong!")
                 .goals("read 0 through a slot", "interrupted")
                 .complete();

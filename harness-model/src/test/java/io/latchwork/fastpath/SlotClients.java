@@ -16,6 +16,9 @@ import java.util.List;
 /**
  * Backends with one slot each and one hash class. Keys 0 and 1 have the same hash, and key 2 another. NoConflict needs no
  * assertion: weak holders read a plain field of the key's that strong holders write.
+ *
+ * <p>If several backends take weak locks, they have registered for key 0 beforehand, because racing registrations
+ * multiply the search. Scripts that start by connecting cover that race.
  */
 public final class SlotClients extends Clients {
     /** Its field is not final, so reading a key that was not safely published is a race. */
@@ -47,9 +50,22 @@ public final class SlotClients extends Clients {
         String[] scripts = arguments[0].split(" \\| ", -1);
         table = new ToyTable(scripts.length, key -> ((Key) key).id);
         locks = new FastPathLocks<>(table, scripts.length, 1, 1);
+        List<Slots<Integer>> weakLockers = new ArrayList<>();
         for (int i = 0; i < scripts.length; i++) {
             backends.add(scripts[i].startsWith("connect") ? null : locks.connect(i, i));
+            if (backends.get(i) != null && takesWeakLocks(scripts[i])) {
+                weakLockers.add(backends.get(i));
+            }
         }
+        for (int i = 0; weakLockers.size() > 1 && i < weakLockers.size(); i++) {
+            Slots<Integer> own = weakLockers.get(i);
+            Key key = new Key(0);
+            unlock(own, key, ACCESS_SHARE, locks.lockInSlot(own, key, key.hashCode(), ACCESS_SHARE, NO_SLOT));
+        }
+    }
+
+    private static boolean takesWeakLocks(String script) {
+        return script.contains("weak") || script.contains("upgrade");
     }
 
     @Override
