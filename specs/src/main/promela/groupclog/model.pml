@@ -7,6 +7,7 @@
 /*
  * GroupUpdate over the specification of LWLock. A client makes any number of updates, or holds the lock for ends of its
  * own. A node is its client's number, so the push is open to an ABA that fresh nodes rule out: the model allows more.
+ * It has one of the two lists, to which the leader of the other is a client with ends of its own.
  */
 #define NOBODY 255
 
@@ -14,6 +15,7 @@ byte holder = NOBODY;
 byte newest = NOBODY;
 byte older[N] = NOBODY;
 byte signalled; /* a bit for each client */
+bool turnedAway[N];
 
 /* For the properties alone. */
 byte applied[N], leaders;
@@ -55,8 +57,23 @@ push:
     fi;
 
     if
-    :: seen != NOBODY -> d_step { (signalled & ME) != 0 -> STEP("U3 is woken"); signalled = signalled & ~ME }
-    :: else ->
+    :: seen != NOBODY -> d_step { (signalled & ME) != 0 -> STEP("U3 is woken"); signalled = signalled & ~ME };
+        if
+        :: d_step { turnedAway[me] -> turnedAway[me] = false; seen = NOBODY }; goto push
+        :: !turnedAway[me]
+        fi
+#ifndef LIVENESS
+    :: seen == NOBODY ->
+        d_step { STEP("U4 is struck by an error"); member = newest; newest = NOBODY; leaders-- };
+        do
+        :: d_step { member != me -> turnedAway[member] = true; signalled = signalled | (1 << member); member = older[member] }
+        :: else -> break
+        od;
+        skip;
+        d_step { REQUIRE(AppliedOnce, applied[me] == 0); member = NOBODY; WHEN(me == 0, firstWaits = false) };
+        goto idle
+#endif
+    :: seen == NOBODY ->
         d_step { holder == NOBODY -> STEP("U4 takes the lock"); holder = me };
         d_step { STEP("U5 detaches the list"); group = newest; member = group; newest = NOBODY; leaders-- };
         do

@@ -3,6 +3,8 @@
  * following. A flush may stop short, go beyond what was asked, or fail. Each hold of the mutex is one step.
  *
  * The delay stands for all three policies: the leader may wait or not, and its wait may end at any time.
+ *
+ * -DMIXED makes the first one or two clients virtual threads.
  */
 #include "../common.pml"
 
@@ -10,21 +12,26 @@
 
 mtype = { FOLLOWER, LEADER, SETTLED };
 
+#define VIRTUAL(who) ((who) < virtualClients)
+
+byte virtualClients;
 byte durable, requested, leader = NOBODY;
-bool failure;
+bool delayed;              /* a virtual leader is between L1 and L2 */
+bool failure, overdue;
 byte followers[N], length; /* oldest first */
 
 /* Each client's node. */
 byte position[N];
 mtype role[N];
 bool signalled[N];
-byte owedBy[N];            /* 1 + the client that owes it a signal */
+byte owedBy[N];            /* the clients that owe it a signal, a bit each */
 
 /* For the properties alone. */
-byte flushing, onDevice;
+byte flushing, onDevice, successor = NOBODY;
+bool wasChosen[N];
 bool deviceFailed, firstWaits;
 
-INVARIANT OneFlushAtATime, DurableOnReturn, FailureIsFinal, NoStrandedFollower, NoNeedlessWakeup;
+INVARIANT OneFlushAtATime, DurableOnReturn, FailureIsFinal, NoStrandedFollower, NoWaitForACarrier, NoNeedlessWakeup;
 hidden byte at, who;
 
 inline remove(index) {
@@ -35,38 +42,78 @@ inline remove(index) {
     followers[length] = 0
 }
 
-inline promote(index, newRole) {
-    remove(index);
-    role[who] = newRole;
-    owedBy[who] = me + 1;
-    owed++
+inline join(client) {
+    role[client] = FOLLOWER;
+    followers[length] = client;
+    length++
 }
 
-inline handOver() {
+/* Leaves in `who` the oldest platform thread that follows, or NOBODY. */
+inline findPlatformFollower() {
+    at = 0;
+    do :: at < length && VIRTUAL(followers[at]) -> at++ :: else -> break od;
+    who = (at < length -> followers[at] : NOBODY)
+}
+
+inline oweSignal() {
+    owedBy[who] = owedBy[who] | (1 << me)
+}
+
+inline vacate() {
+    leader = NOBODY;
+    findPlatformFollower();
+    WHEN(who == NOBODY && length > 0, who = followers[0]);
+    successor = who;
+    WHEN(who != NOBODY, wasChosen[who] = true; oweSignal())
+}
+
+inline takeLead() {
+    leader = me;
+    role[me] = LEADER;
+    successor = NOBODY
+}
+
+/* A signal that comes after this goes nowhere. */
+inline dropNode() {
+    owedBy[me] = 0;
+    signalled[me] = false;
+    wasChosen[me] = false
+}
+
+/* F2. It leaves the role FOLLOWER only to one that sleeps again. */
+inline look(givesUp) {
+    signalled[me] = false;
     if
-    :: length > 0 -> promote(0, LEADER); leader = who
-    :: else -> leader = NOBODY
-    fi
+    :: role[me] == FOLLOWER && (leader == NOBODY || givesUp) ->
+        each = 0;
+        do :: followers[each] != me -> each++ :: else -> break od;
+        remove(each);
+        if :: leader == NOBODY -> takeLead() :: else -> role[me] = 0 fi
+    :: else -> skip
+    fi;
+    WHEN(role[me] != FOLLOWER, dropNode())
 }
 
+/* Sends one signal at a time, the successor's first. */
 inline signalAll() {
     do
-    :: d_step {
-        owed > 0 ->
-        owed--;
-        /* The successor first. A follower that has run F2 has dropped its node, so its signal goes nowhere. */
-        who = NOBODY;
-        EACH { WHEN(owedBy[each] == me + 1 && (who == NOBODY || role[each] == LEADER), who = each) }
-        WHEN(who != NOBODY, owedBy[who] = 0; signalled[who] = true; printf("client %d: L5 signals client %d\n", me, who))
+    :: atomic {
+        d_step {
+            who = NOBODY;
+            EACH { WHEN((owedBy[each] & (1 << me)) && (who == NOBODY || role[each] == FOLLOWER), who = each) }
+            owes = who != NOBODY;
+            WHEN(owes, owedBy[who] = owedBy[who] & ~(1 << me); signalled[who] = true;
+                       printf("client %d: L5 signals client %d\n", me, who))
+        };
+        if :: owes -> owes = false :: else -> break fi
     }
-    :: owed == 0 -> break
     od
 }
 
 proctype Client(byte me) {
-    bool patient, thrown;
+    bool patient, thrown, owes;
     byte calls;
-    byte reached, owed;
+    byte reached;
 
 idle:
     atomic {
@@ -82,51 +129,47 @@ idle:
         :: else ->
             WHEN(position[me] > requested, requested = position[me]);
             if
-            :: leader == NOBODY -> leader = me; role[me] = LEADER
-            :: else -> role[me] = FOLLOWER; followers[length] = me; length++; goto follow
+            :: leader == NOBODY -> takeLead()
+            :: delayed && !VIRTUAL(me) -> STEP("C1 takes the lead from a sleeper"); delayed = false; join(leader); takeLead()
+            :: else -> join(me); goto follow
             fi
         fi;
-        goto obey
+        if :: role[me] == LEADER -> goto lead :: else -> goto leave fi
     }
 
 follow:
-    if
-    :: d_step {
-        signalled[me] ->
-        STEP("F1 wakes");
-        signalled[me] = false;
-        REQUIRE(NoNeedlessWakeup, position[me] <= durable || failure || leader == me)
-    }
-    :: d_step {
-        !patient ->
-        STEP("F2 gives up");
-        signalled[me] = false;
-        owedBy[me] = 0;
+    atomic {
         if
-        :: role[me] == FOLLOWER ->
-            each = 0;
-            do :: followers[each] != me -> each++ :: else -> break od;
-            remove(each)
-        :: else -> skip
-        fi
+        :: d_step {
+            signalled[me] ->
+            STEP("F1 wakes, and F2 looks");
+            REQUIRE(NoNeedlessWakeup, position[me] <= durable || failure || wasChosen[me]);
+            look(false)
+        }
+        :: d_step { !patient -> STEP("F2 gives up"); look(true) }
+        fi;
+        if :: role[me] == LEADER -> goto lead :: role[me] == FOLLOWER -> goto follow :: else -> goto leave fi
     }
-    fi;
 
-obey:
+lead:
     if
-    :: role[me] == LEADER
-    :: else -> goto leave
-    fi;
-    if
-    :: STEP("L1 waits for company, or does not")
-    :: d_step { !patient -> STEP("L1 fails to count its siblings"); handOver(); role[me] = FOLLOWER };
+    :: d_step {
+        VIRTUAL(me) && !overdue ->
+        STEP("L1 waits for company, unless a platform thread follows");
+        findPlatformFollower();
+        delayed = who == NOBODY
+    }
+    :: STEP("L1 does not wait, or waits as a platform thread")
+    :: d_step { !patient && !overdue -> STEP("L1 is struck by an error"); overdue = length > 0; vacate(); role[me] = 0 };
         signalAll();
         goto leave
     fi;
 
 flush:
-    skip;
-    d_step { STEP("L2 reads the requested position"); reached = requested };
+    if
+    :: d_step { leader == me -> STEP("L2 reads the requested position"); delayed = false; overdue = false; reached = requested }
+    :: leader != me -> goto follow
+    fi;
     d_step {
         printf("client %d: L3 flushes up to %d\n", me, reached);
         flushing++;
@@ -149,13 +192,13 @@ flush:
         do
         :: each < length ->
             if
-            :: thrown || position[followers[each]] <= reached -> promote(each, SETTLED)
+            :: thrown || position[followers[each]] <= reached -> remove(each); role[who] = SETTLED; oweSignal()
             :: else -> each++
             fi
         :: else -> break
         od;
         if :: thrown -> failure = true :: else -> durable = reached fi;
-        WHEN(thrown || position[me] <= reached, role[me] = SETTLED; handOver());
+        WHEN(thrown || position[me] <= reached, role[me] = SETTLED; vacate());
         thrown = false;
         reached = 0
     };
@@ -181,10 +224,23 @@ finished:
 }
 
 init {
-    atomic { EACH { run Client(each) } };
+    atomic {
+#ifdef MIXED
+        if :: virtualClients = 1 :: virtualClients = 2 fi;
+#endif
+        EACH { run Client(each) }
+    };
 #ifndef LIVENESS
 end:
-    ALWAYS(NoStrandedFollower, length == 0 || leader != NOBODY)
+    if
+    :: ALWAYS(NoStrandedFollower,
+              length == 0 || leader != NOBODY || (successor != NOBODY && (signalled[successor] || owedBy[successor])))
+    :: d_step {
+        length > 0 && (delayed || (successor != NOBODY && VIRTUAL(successor))) ->
+        findPlatformFollower();
+        REQUIRE(NoWaitForACarrier, who == NOBODY)
+    }
+    fi
 #endif
 }
 

@@ -6,6 +6,7 @@
  *
  * -DFAIR=0 or 1 fixes the policy; otherwise both are explored.
  * -DLIVENESS makes each hold of the queue one step, which assumes that its spin lock starves nobody.
+ * -DMIXED makes the first one or two clients virtual threads.
  * -DONE_WRITER makes client 0 a patient writer and the others readers.
  */
 #include "../common.pml"
@@ -23,6 +24,7 @@ byte shared, woken, writers;
 bool exclusive, queueLocked, hasWaiters, hasWatchers;
 
 bool fair;
+byte virtualClients;
 byte queue[N], length; /* shared and exclusive waiters, head first */
 byte watchers;         /* until-free waiters, a bit each */
 
@@ -32,12 +34,14 @@ bool queued[N], signalled[N];
 byte pickedBy[N];      /* 1 + the client that owes it a signal */
 
 /* For the properties alone. */
-byte holders, exclusiveHolders, atA5, sawFree, patientCallers;
+byte holders, exclusiveHolders, atA5, virtualPicked, sawFree, patientCallers;
 bool gotOn, writerWaits;
 
-INVARIANT Exclusion, QueueFlags, NoStrandedWaiter, FreeSeen;
-hidden byte at, picks, head;
+INVARIANT Exclusion, QueueFlags, NoStrandedWaiter, NoWaitForACarrier, FreeSeen;
+hidden byte at, picks, head, queuedWriters;
 
+#define VIRTUAL(who) ((who) < virtualClients)
+#define MAY_STAND_IN(who) (!VIRTUAL(who) && (!fair || mode[who] == EXCLUSIVE))
 #define HELD (exclusive || shared > 0)
 #define IS_WRITER (fair && mode[me] == EXCLUSIVE)
 #define BLOCKED (mode[me] == SHARED -> (exclusive || (writers > 0 && !wasWoken)) : HELD)
@@ -64,11 +68,28 @@ inline pick(who) {
     printf("client %d: R2 picks client %d\n", me, who)
 }
 
+inline pickWaiter(index) {
+    head = queue[index];
+    pick(head);
+    if :: VIRTUAL(head) -> virtualPicked++ :: else -> picks++ fi
+}
+
+inline handBackWakeUp() {
+    if :: VIRTUAL(me) -> virtualPicked-- :: else -> woken-- fi
+}
+
+/* Leaves in `each` the place of the first waiter that may stand in, or else the length of the queue. */
+inline findStandIn() {
+    each = 0;
+    do :: each < length && !MAY_STAND_IN(queue[each]) -> each++ :: else -> break od
+}
+
 inline lockQueue() {
     queueLocked = true;
     seenFree = !HELD;
     seenExclusive = exclusive;
-    seenWoken = woken > 0
+    seenWoken = woken > 0;
+    seenWriters = writers
 }
 
 inline unlockQueue() {
@@ -80,24 +101,28 @@ inline unlockQueue() {
 inline wakeAndUnlockQueue() {
     EACH { WHEN(seenFree && (watchers & (1 << each)), pick(each)) }
     picks = 0;
+    queuedWriters = 0;
+    EACH { WHEN(queued[each] && mode[each] == EXCLUSIVE, queuedWriters++) }
     if
     :: length == 0 || seenExclusive || (seenWoken && !everyReader) -> skip
     :: else ->
         if
-        :: mode[queue[0]] == EXCLUSIVE && seenFree -> head = queue[0]; pick(head); picks = 1
+        :: mode[queue[0]] == EXCLUSIVE && seenFree -> pickWaiter(0)
         :: else ->
-            each = 0;
+            each = (seenWriters > queuedWriters -> length : 0); /* no reader passes a writer that is awake */
             do
-            :: each < length && mode[queue[each]] == SHARED -> head = queue[each]; pick(head); picks++
+            :: each < length && mode[queue[each]] == SHARED -> pickWaiter(each)
             :: each < length && mode[queue[each]] != SHARED && everyReader -> each++
             :: else -> break
             od
-        fi
+        fi;
+        findStandIn();
+        WHEN(seenFree && picks == 0 && each < length, STEP("R2a picks a stand-in"); pickWaiter(each))
     fi;
     STEP("R3 unlocks the queue");
     woken = woken + picks;
     unlockQueue();
-    seenFree = false; seenExclusive = false; seenWoken = false; everyReader = false;
+    seenFree = false; seenExclusive = false; seenWoken = false; seenWriters = 0; everyReader = false;
     owed = 0;
     EACH { WHEN(pickedBy[each] == me + 1, owed++) }
     skip /* a loop cannot end a d_step */
@@ -126,7 +151,7 @@ inline endCall() {
 
 proctype Client(byte me) {
     bool patient, wasWoken, downgrade, everyReader, seenFree, seenExclusive, seenWoken, mustWake;
-    byte owed, calls;
+    byte owed, calls, seenWriters;
 
 idle:
     atomic {
@@ -154,9 +179,9 @@ attempt:
         :: mode[me] == SHARED -> shared++
         :: else -> exclusive = true; exclusiveHolders++
         fi;
-        woken = woken - wasWoken;
+        WHEN(wasWoken, handBackWakeUp());
         writers = writers - (wasWoken && IS_WRITER);
-        mustWake = mode[me] == SHARED && wasWoken && PICK_DUE;
+        mustWake = mode[me] == SHARED && wasWoken && !VIRTUAL(me) && PICK_DUE;
         atA5 = atA5 + mustWake;
         WHEN(mode[me] == UNTIL_FREE, mode[me] = EXCLUSIVE);
         endCall()
@@ -167,7 +192,7 @@ attempt:
             BLOCKED && !queueLocked ->
             STEP("A2 announces itself");
             queueLocked = true;
-            woken = woken - wasWoken;
+            WHEN(wasWoken, handBackWakeUp());
             writers = writers + (!wasWoken && IS_WRITER);
             if :: mode[me] == UNTIL_FREE -> hasWatchers = true :: else -> hasWaiters = true fi
         };
@@ -212,7 +237,9 @@ attempt:
             STEP("G2 leaves");
             if
             :: queued[me] -> leave(me)
-            :: !queued[me] && mode[me] != UNTIL_FREE -> woken--; lockQueue() /* reads the word afresh */
+            :: !queued[me] && mode[me] != UNTIL_FREE ->
+                handBackWakeUp();
+                WHEN(!VIRTUAL(me), lockQueue()) /* reads the word afresh */
             :: else -> skip
             fi;
             pickedBy[me] = 0;
@@ -278,6 +305,9 @@ init {
 #else
         if :: fair = true :: skip fi;
 #endif
+#ifdef MIXED
+        if :: virtualClients = 1 :: virtualClients = 2 fi;
+#endif
         printf("fair to writers: %d\n", fair);
         EACH { run Client(each) }
     };
@@ -288,7 +318,13 @@ end:
     :: ALWAYS(QueueFlags, queueLocked || (hasWaiters == (length > 0) && hasWatchers == (watchers != 0)))
     :: ALWAYS(NoStrandedWaiter, queueLocked || HELD || watchers == 0)
     :: ALWAYS(NoStrandedWaiter,
-              queueLocked || woken > 0 || atA5 > 0 || length == 0 || (mode[queue[0]] == SHARED -> exclusive : HELD))
+              queueLocked || woken + virtualPicked + atA5 > 0 || length == 0 ||
+              (mode[queue[0]] == SHARED -> exclusive : HELD))
+    :: d_step {
+        !queueLocked && !HELD && woken == 0 && length > 0 ->
+        findStandIn();
+        REQUIRE(NoWaitForACarrier, each == length)
+    }
     fi
 #endif
 }

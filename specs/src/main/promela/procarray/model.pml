@@ -9,7 +9,11 @@
 #define BELOW(x) (BIT(x) - 2)
 #define LOWER(a, b) WHEN((b) != 0 && (b) < a, a = (b))
 
-byte xid[N], xmin[N];
+#define NOT_LISTED 255
+
+byte xmin[N];
+byte xid[N], writers[N], writerCount; /* by position */
+byte position[N] = NOT_LISTED;        /* by client */
 byte nextXid = 1, xmax = 1;
 bool xidLocked, exclusive;
 byte sharers;
@@ -27,15 +31,41 @@ inline use() {
     inUse[me] = lowest; shown = 0; lowest = 0
 }
 
+hidden byte place;
+
+inline enlist() {
+    WHEN(position[me] == NOT_LISTED, position[me] = writerCount; writers[writerCount] = me; writerCount++)
+}
+
+/* With both locks held, so nobody else reads or writes the list. */
+inline dropIdleWriters() {
+    place = writerCount;
+    do
+    :: place > 0 ->
+        place--;
+        if
+        :: xid[place] == 0 ->
+            writerCount--;
+            position[writers[writerCount]] = place;
+            position[writers[place]] = NOT_LISTED;
+            xid[place] = xid[writerCount]; xid[writerCount] = 0;
+            writers[place] = writers[writerCount]; writers[writerCount] = 0
+        :: else
+        fi
+    :: else -> break
+    od;
+    skip /* a loop cannot end a d_step */
+}
+
 proctype Client(byte me) {
-    byte calls, own, shown, lowest, at;
+    byte calls, own, shown, lowest, at, count;
 
 idle:
     atomic { CALL_OR_STOP }
     if
     :: skip
-    :: d_step { !xidLocked -> STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++ };
-        d_step { STEP("X2 advertises it"); xid[me] = own; xidLocked = false }
+    :: d_step { !xidLocked -> STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++; enlist() };
+        d_step { STEP("X2 advertises it"); xid[position[me]] = own; xidLocked = false }
     fi;
 
     if
@@ -54,16 +84,16 @@ idle:
     d_step { !exclusive -> sharers++; shown = current; lowest = currentXmin };
     if
     :: lowest == 0 ->
-        d_step { lowest = xmax; shown = BELOW(xmax) };
+        d_step { lowest = xmax; shown = BELOW(xmax); count = writerCount };
         do
-        :: d_step { at < N -> LOWER(lowest, xid[at]); shown = shown & ~BIT(xid[at]); at++ }
+        :: d_step { at < count -> LOWER(lowest, xid[at]); shown = shown & ~BIT(xid[at]); at++ }
         :: else -> break
         od;
         skip;
         d_step {
             STEP("S4 publishes a snapshot");
             REQUIRE(NoneMissing, (shown & ~ended) == 0);
-            current = shown; currentXmin = lowest; at = 0
+            current = shown; currentXmin = lowest; at = 0; count = 0
         }
     :: else
     fi;
@@ -74,7 +104,11 @@ leave:
     :: own != 0 ->
         d_step { !exclusive && sharers == 0 -> exclusive = true; inUse[me] = 0 };
         d_step { STEP("E1 discards the current snapshot"); current = 0; currentXmin = 0; ended = ended | BIT(own) };
-        d_step { STEP("E2 withdraws its xid"); xid[me] = 0; WHEN(own >= xmax, xmax = own + 1); exclusive = false }
+        atomic {
+            d_step { STEP("E2 withdraws its xid"); xid[position[me]] = 0; WHEN(own >= xmax, xmax = own + 1) };
+            if :: d_step { !xidLocked -> STEP("E4 drops the idle writers"); dropIdleWriters() } :: skip fi;
+            exclusive = false
+        }
     :: else
     fi;
     d_step { STEP("E3 clears its xmin"); inUse[me] = 0; xmin[me] = 0; WHEN(own != 0, returned = returned | BIT(own)); own = 0 };
@@ -85,12 +119,16 @@ finished:
 }
 
 proctype Cleaner() {
-    byte me = N, oldest, at;
+    byte me = N, oldest, at, count;
 
     do
-    :: d_step { !exclusive -> sharers++; oldest = xmax };
+    :: d_step { !exclusive -> sharers++; oldest = xmax; count = writerCount };
         do
-        :: d_step { at < N -> LOWER(oldest, xid[at]) }; d_step { LOWER(oldest, xmin[at]); at++ }
+        :: d_step { at < count -> LOWER(oldest, xid[at]); at++ }
+        :: d_step { at == count -> at = 0; count = 0 }; break
+        od;
+        do
+        :: d_step { at < N -> LOWER(oldest, xmin[at]); at++ }
         :: else -> break
         od;
         skip;

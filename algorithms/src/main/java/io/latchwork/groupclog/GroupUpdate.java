@@ -20,13 +20,20 @@ import org.jspecify.annotations.Nullable;
  * lock this is <b>not reentrant</b>: an update from inside the action, or by a holder of the lock, waits for ever. A
  * request cannot be withdrawn, so a wait ignores interrupts and keeps the flag.
  *
+ * <p>An {@link OutOfMemoryError} or {@link StackOverflowError} outside the action reaches only the caller that it
+ * struck, whose request has then not been applied.
+ *
  * <p><b>Protocol.</b> Try the lock, and with it apply the request alone (U1). Otherwise push a node on the list (U2).
  * Whoever finds others there is a follower, and sleeps until signalled (U3). Whoever finds it empty leads: it takes the
  * lock (U4) and only <b>then</b> detaches the list (U5), so the wait for the lock is what collects the group. It applies
- * each member's request (U6), releases the lock (U7) and signals the followers (U8).
+ * each member's request (U6), releases the lock (U7) and signals the followers (U8). A leader that is struck
+ * by an error at U4 skips U6 and U7, and its followers start again at U2.
  *
- * <p><b>Invariants.</b> Exclusion: the action runs only under the lock. AppliedOnce: when a call ends, its own request
- * has been applied exactly once. OneLeader: a list that is not empty has exactly one leader who has yet to detach it.
+ * <p>Virtual threads have a list of their own, since one that is woken at U4 may get no carrier, and platform threads
+ * must not wait for it.
+ *
+ * <p><b>Invariants.</b> Exclusion: the action runs only under the lock. AppliedOnce: when a call returns, its own
+ * request has been applied exactly once. OneLeader: a list that is not empty has exactly one leader who has yet to detach it.
  *
  * <p><b>Linearization point.</b> The action, at U1 or U6.
  *
@@ -58,9 +65,6 @@ public final class GroupUpdate<R, X extends Exception> {
         void apply(R request) throws X;
     }
 
-    private static final VarHandle NEWEST = ConstantBootstraps.fieldVarHandle(
-            MethodHandles.lookup(), "newest", VarHandle.class, GroupUpdate.class, Node.class);
-
     private static final class Node<R> extends Waiter<Node<R>> {
         final R request;
 
@@ -70,8 +74,45 @@ public final class GroupUpdate<R, X extends Exception> {
         @Nullable
         Throwable thrown;
 
+        boolean applied;
+
         Node(R request) {
             this.request = request;
+        }
+    }
+
+    /** The callers who wait for one leader. */
+    private static final class Group<R> {
+        private static final VarHandle NEWEST = ConstantBootstraps.fieldVarHandle(
+                MethodHandles.lookup(), "newest", VarHandle.class, Group.class, Node.class);
+
+        static {
+            // Linking an access takes memory and stack, so it must not be left until there are followers.
+            Group<Object> rehearsal = new Group<>();
+            rehearsal.replace(null, null);
+            rehearsal.detach();
+        }
+
+        private volatile @Nullable Node<R> newest;
+
+        /** Returns whether the node is the first, and so leads. */
+        boolean push(Node<R> self) {
+            Node<R> older;
+            do {
+                older = newest;
+                self.older = older;
+            } while (!replace(older, self));
+            return older == null;
+        }
+
+        private boolean replace(@Nullable Node<R> expected, @Nullable Node<R> next) {
+            return NEWEST.compareAndSet(this, expected, next);
+        }
+
+        @SuppressWarnings("unchecked")
+        @Nullable
+        Node<R> detach() {
+            return (Node<R>) NEWEST.getAndSet(this, (Node<R>) null);
         }
     }
 
@@ -79,7 +120,8 @@ public final class GroupUpdate<R, X extends Exception> {
     private final Action<R, X> action;
     private final Parker parker;
     private final int spins;
-    private volatile @Nullable Node<R> newest;
+    private final Group<R> platformThreads = new Group<>();
+    private final Group<R> virtualThreads = new Group<>();
     private volatile long followers; // written under the lock
 
     /** Makes one that applies requests by {@code action} while it holds {@code lock} exclusively. */
@@ -104,7 +146,7 @@ public final class GroupUpdate<R, X extends Exception> {
     public void update(R request) throws X {
         Objects.requireNonNull(request, "request");
         if (!tryLock()) {
-            updateInGroup(new Node<>(request));
+            updateInGroup(request);
             return;
         }
         try {
@@ -130,17 +172,17 @@ public final class GroupUpdate<R, X extends Exception> {
     }
 
     @SuppressWarnings("unchecked") // the action can throw no other checked exception
-    private void updateInGroup(Node<R> self) throws X {
-        Node<R> older;
+    private void updateInGroup(R request) throws X {
+        Group<R> group = parker.needsCarrier(Thread.currentThread()) ? virtualThreads : platformThreads;
+        Node<R> self;
         do {
-            older = newest;
-            self.older = older;
-        } while (!NEWEST.compareAndSet(this, older, self)); // U2
-        if (older == null) {
-            lead(self);
-        } else {
-            self.await(parker, this, Patience.FOREVER); // U3
-        }
+            self = new Node<>(request);
+            if (group.push(self)) { // U2
+                lead(group, self);
+            } else {
+                self.await(parker, this, Patience.FOREVER); // U3
+            }
+        } while (!self.applied);
         if (self.thrown instanceof Error error) {
             throw error;
         } else if (self.thrown != null) {
@@ -148,27 +190,29 @@ public final class GroupUpdate<R, X extends Exception> {
         }
     }
 
-    @SuppressWarnings("unchecked")
-    private void lead(Node<R> self) {
-        Throwable refusal = null;
+    private void lead(Group<R> group, Node<R> self) {
         try {
             lock.lockExclusive(); // U4
-        } catch (Throwable e) {
-            refusal = e; // such as no memory for a place in its queue; the group must still be answered
+        } catch (Throwable struck) {
+            signalFollowers(group.detach(), self);
+            throw struck;
         }
-        Node<R> group = (Node<R>) NEWEST.getAndSet(this, (Node<R>) null); // U5
+        Node<R> members = group.detach(); // U5
         int size = 0;
-        for (Node<R> member = group; member != null; member = member.older) {
-            member.thrown = refusal != null ? refusal : attempt(member.request); // U6
+        for (Node<R> member = members; member != null; member = member.older) {
+            member.thrown = attempt(member.request); // U6
+            member.applied = true;
             size++;
         }
-        if (refusal == null) {
-            if (size > 1) {
-                followers = followers() + size - 1;
-            }
-            lock.unlockExclusive(); // U7
+        if (size > 1) {
+            followers = followers() + size - 1;
         }
-        for (Node<R> member = group; member != null && member != self; member = member.older) {
+        lock.unlockExclusive(); // U7
+        signalFollowers(members, self);
+    }
+
+    private void signalFollowers(@Nullable Node<R> members, Node<R> leader) {
+        for (Node<R> member = members; member != null && member != leader; member = member.older) {
             member.signal(parker); // U8
         }
     }

@@ -2,6 +2,7 @@ package io.latchwork.groupcommit;
 
 import io.latchwork.internal.Ending;
 import io.latchwork.internal.FinalFailure;
+import io.latchwork.internal.Headroom;
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.Waiter;
@@ -23,16 +24,27 @@ import org.jspecify.annotations.Nullable;
  * every wait for a position that is not durable throws an {@link IOException} with that cause; those commits may or may
  * not have reached the device. A call from inside the flusher throws {@link IllegalStateException}.
  *
+ * <p>An {@link OutOfMemoryError} or {@link StackOverflowError} outside the flusher reaches only the caller that it
+ * struck, whose outcome is then unknown. A caller checks its stack and allocates before others can depend on it.
+ *
  * <p><b>Protocol.</b> A caller that is not yet durable raises the requested position, and becomes the leader if there
  * is none or else a follower (C1). The leader may wait for company (L1). It reads the requested position (L2) and
  * flushes (L3). In one step it then publishes the result, takes the covered followers off the list and, if it is covered
- * itself, makes the oldest remaining follower the leader (L4). It signals those (L5), and goes back to L2 if it is not
- * covered. A follower sleeps (F1) until it is covered, has failed or is to lead. One that gives up takes itself off the
- * list, unless L4 came first, which it then obeys (F2).
+ * itself, vacates the lead and chooses a successor (L4). It signals those (L5), and goes back to L2 if it is not covered.
+ * A follower sleeps (F1) until it is signalled or gives up. Unless it is covered or has failed, it then takes the lead
+ * if that is vacant, and otherwise sleeps again or leaves the list (F2). If an error strikes the leader at L1, it vacates
+ * the lead as at L4, and the next leader skips L1, so that errors cannot keep the followers waiting.
+ *
+ * <p>A virtual thread that sleeps may get no carrier when it wakes, so no platform thread waits for one to wake. The
+ * lead is only offered to the successor, and whoever comes first to C1 or F2 takes it. The successor is the oldest
+ * platform thread on the list, if there is one. A virtual leader skips L1 if a platform thread follows, and one that
+ * arrives during L1 takes the lead from it and makes it a follower.
  *
  * <p><b>Invariants.</b> OneFlushAtATime. DurableOnReturn: a wait succeeds only at or below a position that the flusher
  * returned. FailureIsFinal: no flush starts after one has failed. NoStrandedFollower: if there is a follower, there is
- * a leader. NoNeedlessWakeup: a signalled follower is covered, has failed or leads.
+ * a leader or a successor that has yet to reach F2. NoWaitForACarrier: if a platform thread follows, that successor is a
+ * platform thread, and that leader is not a virtual thread at L1. NoNeedlessWakeup: a signalled follower is covered,
+ * has failed or was chosen as a successor.
  *
  * <p><b>Linearization points.</b> C1 for a position that is durable or has failed already; otherwise the L4 that covers
  * or fails it. {@code durablePosition}: its read.
@@ -48,20 +60,18 @@ import org.jspecify.annotations.Nullable;
  * {@code WaitUntilFree} for that.
  */
 public final class GroupCommit {
-    private enum Role {
-        FOLLOWER,
-        LEADER,
-        /** Durable, or failed. */
-        SETTLED
-    }
-
     private static final class Node extends Waiter<Node> {
         final long position;
-        // Written under the mutex; read under it, or after the signal.
-        Role role = Role.FOLLOWER;
+        final boolean virtual;
+        /** How long it follows. */
+        final Patience patience;
+        /** Whether L4 has taken it off the list, as durable or failed. */
+        volatile boolean settled;
 
-        Node(long position) {
+        Node(long position, boolean virtual, Patience patience) {
             this.position = position;
+            this.virtual = virtual;
+            this.patience = patience;
         }
     }
 
@@ -79,11 +89,15 @@ public final class GroupCommit {
     // Read and written under the mutex.
     private long requested;
     private @Nullable Node followers;
-    private @Nullable Node delayedLeader;
+    private int platformFollowers;
+    private @Nullable Node delayedLeader; // from L1 until L2
     private long alreadyDurable;
     private long batched;
     private long flushes;
     private int largestBatch;
+
+    /** Set while followers wait for a leader whose forerunner was struck at L1. Only the leader uses it. */
+    private boolean overdue;
 
     private GroupCommit(Builder builder) {
         flusher = builder.flusher;
@@ -110,7 +124,7 @@ public final class GroupCommit {
 
     /**
      * Returns once everything below the position is durable. The caller flushes, or waits for the flush of another;
-     * waiters lead in order of arrival. Ignores interrupts and keeps the flag. What precedes the call happens-before a
+     * any of those who wait may lead. Ignores interrupts and keeps the flag. What precedes the call happens-before a
      * flush that is asked for the position, and the flush that covers it happens-before the return.
      *
      * @throws IOException if a flush has failed short of the position, now or earlier
@@ -196,12 +210,13 @@ public final class GroupCommit {
         if (log != null) {
             log.refuseIfPastTheEnd(position);
         }
-        if (leader == Thread.currentThread()) {
-            throw new IllegalStateException("called from inside its own flusher, where it would wait for itself");
-        }
-        Node self = null;
+        Headroom.forOperation();
+        Node follower = null;
         Node delayed = null;
         synchronized (mutex) { // C1
+            if (leader == Thread.currentThread()) {
+                throw new IllegalStateException("called from inside its own flusher, where it would wait for itself");
+            }
             if (position <= durable) {
                 alreadyDurable++;
                 return Ending.GRANTED;
@@ -209,32 +224,35 @@ public final class GroupCommit {
             if (failure != null) {
                 throw failed(position);
             }
-            if (leader == null) {
+            if (leader == null || deposeDelayedLeader()) {
                 leader = Thread.currentThread();
             } else if (nanos == 0) {
                 return Ending.TIMED_OUT;
             } else {
-                self = new Node(position);
-                followers = Waiter.addLast(followers, self);
+                follower = newNode(position, interruptible, nanos);
+                join(follower);
             }
             requested = Math.max(requested, position);
             if (delay.arrived()) {
                 delayed = delayedLeader;
-                delayedLeader = null;
             }
         }
         if (delayed != null) {
             delayed.signal(parker);
         }
-        if (self != null) {
-            boolean timed = nanos != Long.MAX_VALUE;
-            Ending ending = follow(self, new Patience(interruptible, timed, timed ? parker.nanoTime() + nanos : 0));
-            if (ending != Ending.SIGNALLED) {
+        while (true) {
+            Ending ending = follower == null ? Ending.GRANTED : follow(follower);
+            if (ending == Ending.SIGNALLED) {
+                break;
+            }
+            if (ending != Ending.GRANTED) {
                 return ending;
             }
-        }
-        if (self == null || self.role == Role.LEADER) {
-            lead(position);
+            Node sleeper = waitForCompany(position, interruptible, nanos, follower); // L1
+            if (flushUntilSettled(position, sleeper)) {
+                break;
+            }
+            follower = sleeper;
         }
         if (position > durable) {
             throw failed(position);
@@ -242,41 +260,98 @@ public final class GroupCommit {
         return Ending.GRANTED;
     }
 
-    /** Returns SIGNALLED once the follower has another role, or the reason for which it left the list. */
-    private Ending follow(Node self, Patience patience) {
-        Ending ending = self.await(parker, this, patience); // F1
-        if (ending != Ending.SIGNALLED) {
+    private Node newNode(long position, boolean interruptible, long nanos) {
+        boolean timed = nanos != Long.MAX_VALUE;
+        Patience patience = new Patience(interruptible, timed, timed ? parker.nanoTime() + nanos : 0);
+        return new Node(position, parker.needsCarrier(Thread.currentThread()), patience);
+    }
+
+    /** Makes a virtual leader that waits for company a follower, if the caller is a platform thread. */
+    private boolean deposeDelayedLeader() {
+        Node delayed = delayedLeader;
+        if (delayed == null || !delayed.virtual || parker.needsCarrier(Thread.currentThread())) {
+            return false;
+        }
+        delayedLeader = null;
+        join(delayed);
+        return true;
+    }
+
+    /** Returns GRANTED with the lead, SIGNALLED if the position is durable or has failed, or why it gave up. */
+    private Ending follow(Node self) {
+        while (true) {
+            Ending ending = self.await(parker, this, self.patience); // F1
+            if (ending == Ending.SIGNALLED && self.settled) {
+                return ending;
+            }
+            Ending outcome;
             synchronized (mutex) { // F2
-                if (self.role == Role.FOLLOWER) {
-                    followers = Waiter.remove(followers, self);
+                if (self.settled) {
+                    outcome = Ending.SIGNALLED;
+                } else if (leader == null) {
+                    leave(self);
+                    leader = self.thread();
+                    outcome = Ending.GRANTED;
+                } else if (ending == Ending.SIGNALLED) {
+                    self.rearm(); // a running thread was quicker to take the lead
+                    continue;
+                } else {
+                    leave(self);
                     return ending;
                 }
             }
             if (ending == Ending.INTERRUPTED) {
-                Thread.currentThread().interrupt();
+                self.thread().interrupt();
             }
+            return outcome;
         }
-        return Ending.SIGNALLED;
     }
 
-    private void lead(long position) {
+    /** Returns the node in which the leader slept, if it did. One that has followed before keeps its deadline. */
+    private @Nullable Node waitForCompany(long position, boolean interruptible, long nanos, @Nullable Node earlier) {
+        Node self;
+        Patience pause;
         try {
-            waitForCompany(position); // L1
-        } catch (Throwable fromSiblingCount) {
+            if (overdue || !delay.applies()) {
+                return null;
+            }
+            synchronized (mutex) {
+                long left = delay.nanosLeft();
+                if (left <= 0 || (platformFollowers > 0 && parker.needsCarrier(Thread.currentThread()))) {
+                    return null;
+                }
+                pause = new Patience(false, true, parker.nanoTime() + left);
+                self = earlier == null
+                        ? newNode(position, interruptible, nanos)
+                        : new Node(position, earlier.virtual, earlier.patience);
+                delayedLeader = self;
+            }
+        } catch (Throwable struck) {
             // Nothing was flushed, so the log is as sound as it was and someone else can lead.
             Node successor;
             synchronized (mutex) {
-                successor = handOver();
+                overdue = followers != null;
+                successor = vacate();
             }
-            Waiter.signalAll(successor, parker);
-            throw fromSiblingCount;
+            offerLead(successor);
+            throw struck;
         }
+        self.await(parker, this, pause);
+        return self;
+    }
+
+    /** Returns false, having flushed nothing, if the caller was made a follower while it slept in this node. */
+    private boolean flushUntilSettled(long position, @Nullable Node sleeper) {
         boolean interrupted = false;
         boolean leading = true;
         while (leading) {
             long upTo;
             synchronized (mutex) { // L2
+                if (sleeper != null && leader != sleeper.thread()) {
+                    return false;
+                }
                 delayedLeader = null;
+                overdue = false;
                 delay.flushStarted();
                 upTo = requested;
             }
@@ -299,23 +374,7 @@ public final class GroupCommit {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    private void waitForCompany(long position) {
-        if (!delay.applies()) {
-            return;
-        }
-        Node self;
-        long nanos;
-        synchronized (mutex) {
-            nanos = delay.nanosLeft();
-            if (nanos <= 0) {
-                return;
-            }
-            self = new Node(position);
-            delayedLeader = self;
-        }
-        self.await(parker, this, new Patience(false, true, parker.nanoTime() + nanos));
+        return true;
     }
 
     /** Ends one flush, and returns whether the leader, who waits for {@code position}, must flush again. */
@@ -329,7 +388,8 @@ public final class GroupCommit {
             for (Node node = followers, next; node != null; node = next) {
                 next = Waiter.after(followers, node);
                 if (failed || node.position <= reached) {
-                    settled = promote(node, Role.SETTLED, settled);
+                    leave(node);
+                    settled = Waiter.addLast(settled, node);
                     batch++;
                 }
             }
@@ -342,27 +402,44 @@ public final class GroupCommit {
                 largestBatch = Math.max(largestBatch, batch);
                 delay.flushEnded(batch);
             }
+            // Only now, since a follower that is awake returns as soon as it sees this.
+            for (Node node = settled; node != null; node = Waiter.after(settled, node)) {
+                node.settled = true;
+            }
             if (leaderSettled) {
-                successor = handOver();
+                successor = vacate();
             }
         }
         // L5. The successor comes first, so that the device need not idle while a large batch is woken.
-        Waiter.signalAll(successor, parker);
+        offerLead(successor);
         Waiter.signalAll(settled, parker);
         return !leaderSettled;
     }
 
-    /** Makes the oldest follower the leader, and returns it as a ring of one to be signalled. */
-    private @Nullable Node handOver() {
-        Node oldest = followers;
-        leader = oldest == null ? null : oldest.thread();
-        return oldest == null ? null : promote(oldest, Role.LEADER, null);
+    /** Gives up the lead, and returns the follower to offer it to, who stays on the list. */
+    private @Nullable Node vacate() {
+        leader = null;
+        Node successor = followers;
+        while (platformFollowers > 0 && successor != null && successor.virtual) {
+            successor = Waiter.after(followers, successor);
+        }
+        return successor;
     }
 
-    private Node promote(Node follower, Role role, @Nullable Node toSignal) {
+    private void offerLead(@Nullable Node successor) {
+        if (successor != null) {
+            successor.signal(parker);
+        }
+    }
+
+    private void join(Node follower) {
+        followers = Waiter.addLast(followers, follower);
+        platformFollowers += follower.virtual ? 0 : 1;
+    }
+
+    private void leave(Node follower) {
         followers = Waiter.remove(followers, follower);
-        follower.role = role;
-        return Waiter.addLast(toSignal, follower);
+        platformFollowers -= follower.virtual ? 0 : 1;
     }
 
     private IOException failed(long position) {

@@ -18,4 +18,12 @@ public interface Parker {
 
     /** Reads the clock. Only differences have a meaning. */
     long nanoTime();
+
+    /**
+     * Returns whether a thread is virtual, so that it may not run for a long time after it has been unparked. A platform
+     * thread must never sleep on a duty that only such a thread has been woken for.
+     */
+    default boolean needsCarrier(Thread thread) {
+        return thread.getClass().getName().equals("java.lang.VirtualThread"); // Java 17 has no isVirtual
+    }
 }

@@ -5,6 +5,12 @@ import java.util.concurrent.locks.LockSupport;
 final class SystemParker implements Parker {
     static final Parker INSTANCE = new SystemParker();
 
+    /** Loading a class takes memory and stack, so these must not be left until others depend on a thread. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Object[] LOADED_AHEAD = {
+        Ending.GRANTED, Patience.FOREVER, Waiter.class, Cleanup.class, Math.class, System.class, Thread.class
+    };
+
     static {
         // Does nothing but link LockSupport. A class loader may park, and so would use up the permit if this were
         // left until a waiter has tested its flag (JDK-8074773).
@@ -20,7 +26,11 @@ final class SystemParker implements Parker {
 
     @Override
     public void parkNanos(Object blocker, long nanos) {
-        LockSupport.parkNanos(blocker, nanos);
+        try {
+            LockSupport.parkNanos(blocker, nanos);
+        } catch (OutOfMemoryError noTimer) {
+            // A virtual thread allocates its timer. The caller is in a queue by now, and takes this as an early return.
+        }
     }
 
     @Override

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * thread that has just arrived may take the lock first; {@link Policy} says who. Every release happens-before every later
  * acquisition, and a call that acquires nothing orders nothing unless it says so.
  *
+ * <p>A call that ends in an {@link OutOfMemoryError} or a {@link StackOverflowError} has changed nothing. Releasing
+ * allocates nothing, and acquiring first checks that there is enough stack to release from about the same depth.
+ *
  * <p><b>State.</b> One word, zero at rest.
  *
  * <table>
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <tr><td>21<td>QUEUE_LOCKED<td>A spin lock for the queue and the next two bits
  * <tr><td>22<td>HAS_WAITERS<td>Shared or exclusive waiters are queued
  * <tr><td>23<td>HAS_WATCHERS<td>Until-free waiters are queued; only while the lock is held
- * <tr><td>24-43<td>WOKEN<td>Waiters that were picked and have not yet acquired, queued again or left
+ * <tr><td>24-43<td>WOKEN<td>Platform threads that were picked and have not yet acquired, queued again or left
  * <tr><td>44-63<td>WRITERS<td>Exclusive waiters, queued or woken; counted only under {@link Policy#FAIR_TO_WRITERS}
  * </table>
  *
@@ -47,10 +50,16 @@ import org.jspecify.annotations.Nullable;
  * or hands back its wake-up (G2), and goes on at R2. So does the last WOKEN reader to acquire (A5), since picking was
  * put off for it.
  *
+ * <p>A virtual thread that is picked may get no carrier, so nothing is put off for it: it is not counted as WOKEN. If
+ * R2 picks no platform thread because virtual ones are ahead, it also picks the first platform thread that could take
+ * the lock, as a stand-in (R2a). Under {@link Policy#FAIR_TO_WRITERS} no reader is picked while a writer is awake, and
+ * only a writer stands in.
+ *
  * <p><b>Invariants.</b> Exclusion: an exclusive holder is the only holder. QueueFlags: while the queue is unlocked, the
  * two flags say exactly who is in it. NoStrandedWaiter: if the head of the queue could take the lock, then the queue is
- * locked, someone is WOKEN, or someone is at A5. It holds because A2 and R1 update the same word: either A2 sees the
- * release or R1 sees the waiter. FreeSeen: an until-free waiter is picked only by an R1 that frees the lock.
+ * locked, someone has been picked, or someone is at A5. It holds because A2 and R1 update the same word: either A2 sees
+ * the release or R1 sees the waiter. NoWaitForACarrier: if the lock is free and a platform thread that the policy lets
+ * pass is queued, then that someone is a platform thread. FreeSeen: an until-free waiter is picked only by an R1 that frees the lock.
  *
  * <p><b>Linearization points.</b> Acquiring: A1. A failed try: its read of the blocked state. Releasing and
  * downgrading: R1. {@code lockExclusiveOrWait} returning false: just after the R1 that picked it.
@@ -95,6 +104,10 @@ public final class LWLock {
     private static final VarHandle STATE = ConstantBootstraps.fieldVarHandle(
             MethodHandles.lookup(), "state", VarHandle.class, LWLock.class, long.class);
 
+    static {
+        new LWLock().rehearse();
+    }
+
     private enum Mode {
         SHARED,
         EXCLUSIVE,
@@ -103,10 +116,16 @@ public final class LWLock {
 
     private static final class Node extends Waiter<Node> {
         final Mode mode;
+        final boolean virtual;
         boolean queued;
 
-        Node(Mode mode) {
+        // Counts of the whole ring of waiters. Its head keeps them, so that a lock at rest needs no room for them.
+        int platformWaiters;
+        int queuedWriters;
+
+        Node(Mode mode, boolean virtual) {
             this.mode = mode;
+            this.virtual = virtual;
         }
     }
 
@@ -320,7 +339,7 @@ public final class LWLock {
         long seen = state;
         long shared = seen & ALL_SHARED;
         long woken = (seen & ALL_WOKEN) / WOKEN;
-        long writers = Long.divideUnsigned(seen, WRITER);
+        long writers = writers(seen);
         return "LWLock@" + Integer.toHexString(hashCode()) + "["
                 + ((seen & EXCLUSIVE) != 0 ? "exclusive" : shared != 0 ? shared + " shared" : "free")
                 + ((seen & HAS_WAITERS) != 0 ? ", waiters queued" : "")
@@ -342,6 +361,7 @@ public final class LWLock {
         long writer = mode == Mode.EXCLUSIVE && tuning.policy() == Policy.FAIR_TO_WRITERS ? WRITER : 0;
         long blockers = reader ? EXCLUSIVE | ALL_WRITERS : HELD;
         long counted = 0; // what the state word holds for this thread while it is awake
+        boolean keepsTurn = false;
         int spins = 0;
         Node self = null;
         while (true) {
@@ -366,11 +386,11 @@ public final class LWLock {
                 throw atLimit("waiting writers");
             } else {
                 if (self == null) {
-                    self = new Node(mode);
+                    self = new Node(mode, tuning.parker().needsCarrier(Thread.currentThread()));
                 }
                 long announced = (without + writer) | (mode == Mode.UNTIL_FREE ? HAS_WATCHERS : HAS_WAITERS);
                 if (STATE.compareAndSet(this, seen, announced | QUEUE_LOCKED)) { // A2
-                    join(self, counted != 0); // A3
+                    join(self, keepsTurn); // A3
                     unlockQueue(announced, 0);
                     Ending ending = self.await(tuning.parker(), this, patience); // A4
                     if (ending != Ending.SIGNALLED) {
@@ -381,7 +401,8 @@ public final class LWLock {
                         return ending;
                     }
                     self.rearm();
-                    counted = WOKEN + writer;
+                    counted = (self.virtual ? 0 : WOKEN) + writer;
+                    keepsTurn = true;
                     blockers &= HELD; // a woken reader was ahead of every waiting writer
                     spins = 0;
                 }
@@ -420,11 +441,15 @@ public final class LWLock {
         long seen = lockQueue(writer); // G1
         if (self.queued) {
             leave(self); // G2
-        } else if (self.mode != Mode.UNTIL_FREE) {
+        } else if (self.mode != Mode.UNTIL_FREE && !self.virtual) {
             // Picked meanwhile, and nobody else is woken until this wake-up is handed back.
-            seen = (long) STATE.getAndAdd(this, -WOKEN) - WOKEN; // G2
+            seen = handBackWakeUp(); // G2
         }
         wakeAndUnlockQueue(seen, false);
+    }
+
+    private long handBackWakeUp() {
+        return (long) STATE.getAndAdd(this, -WOKEN) - WOKEN;
     }
 
     private void wakeOthers(long counted) {
@@ -440,22 +465,48 @@ public final class LWLock {
         }
         long alreadyWoken = (seen & ALL_WOKEN) / WOKEN;
         long woken = 0;
-        Node node = (seen & EXCLUSIVE) == 0 && (alreadyWoken == 0 || everyReader) ? waiters : null;
-        if (node != null && node.mode == Mode.EXCLUSIVE && free) {
-            picked = pick(node, picked); // R2
-            woken = 1;
-        } else {
-            while (node != null && (node.mode == Mode.SHARED || everyReader) && alreadyWoken + woken < MAX_COUNT) {
-                Node next = Waiter.after(waiters, node);
-                if (node.mode == Mode.SHARED) {
-                    picked = pick(node, picked); // R2
-                    woken++;
+        if ((seen & EXCLUSIVE) == 0 && (alreadyWoken == 0 || everyReader)) {
+            Node head = waiters;
+            if (head != null && head.mode == Mode.EXCLUSIVE && free) {
+                picked = pick(head, picked); // R2
+                woken = head.virtual ? 0 : 1;
+            } else if (head != null && writers(seen) <= head.queuedWriters) { // no counted writer is awake
+                Node node = head;
+                while (node != null && (node.mode == Mode.SHARED || everyReader) && alreadyWoken + woken < MAX_COUNT) {
+                    Node next = Waiter.after(waiters, node);
+                    if (node.mode == Mode.SHARED) {
+                        picked = pick(node, picked); // R2
+                        woken += node.virtual ? 0 : 1;
+                    }
+                    node = next;
                 }
-                node = next;
+            }
+            Node standIn = free && woken == 0 ? findStandIn() : null;
+            if (standIn != null) {
+                picked = pick(standIn, picked); // R2a
+                woken = 1;
             }
         }
         unlockQueue(seen, woken); // R3
         Waiter.signalAll(picked, tuning.parker()); // R4
+    }
+
+    private @Nullable Node findStandIn() {
+        boolean readersPass = tuning.policy() == Policy.BARGING;
+        Node head = waiters;
+        if (head == null || head.platformWaiters == 0) {
+            return null;
+        }
+        for (Node node = head; node != null; node = Waiter.after(head, node)) {
+            if (!node.virtual && (readersPass || node.mode == Mode.EXCLUSIVE)) {
+                return node;
+            }
+        }
+        return null;
+    }
+
+    private static long writers(long state) {
+        return state >>> 44;
     }
 
     private static boolean isPickDue(long state) {
@@ -472,7 +523,7 @@ public final class LWLock {
         if (node.mode == Mode.UNTIL_FREE) {
             watchers = Waiter.addLast(watchers, node);
         } else {
-            waiters = keepsTurn ? Waiter.addFirst(waiters, node) : Waiter.addLast(waiters, node);
+            setWaiters(keepsTurn ? Waiter.addFirst(waiters, node) : Waiter.addLast(waiters, node), node, 1);
         }
     }
 
@@ -481,8 +532,18 @@ public final class LWLock {
         if (node.mode == Mode.UNTIL_FREE) {
             watchers = Waiter.remove(watchers, node);
         } else {
-            waiters = Waiter.remove(waiters, node);
+            setWaiters(Waiter.remove(waiters, node), node, -1);
         }
+    }
+
+    /** Installs the ring that one waiter has joined or left. */
+    private void setWaiters(@Nullable Node head, Node waiter, int change) {
+        Node old = waiters;
+        if (head != null) {
+            head.platformWaiters = (old == null ? 0 : old.platformWaiters) + (waiter.virtual ? 0 : change);
+            head.queuedWriters = (old == null ? 0 : old.queuedWriters) + (waiter.mode == Mode.EXCLUSIVE ? change : 0);
+        }
+        waiters = head;
     }
 
     /** Locks the queue, takes {@code counted} off the state word in the same update, and returns the result. */
@@ -516,6 +577,26 @@ public final class LWLock {
                 Thread.yield(); // its holder may be waiting for this core
             }
         }
+    }
+
+    /**
+     * Runs every update that a holder or a waiter may need. The JVM links each when it is first reached, which takes
+     * memory and stack, and an error then would leave the lock or its queue held for good.
+     */
+    private void rehearse() {
+        lockExclusive();
+        downgrade();
+        tryLockShared();
+        unlockShared();
+        unlockShared();
+        lockShared();
+        state = WOKEN;
+        wakeOthers(handBackWakeUp());
+        tryLockExclusive();
+        unlockExclusive();
+        acquire(Mode.EXCLUSIVE, Patience.FOREVER);
+        state = EXCLUSIVE | HAS_WAITERS;
+        unlockExclusive();
     }
 
     private IllegalStateException atLimit(String what) {

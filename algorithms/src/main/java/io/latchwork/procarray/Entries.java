@@ -5,15 +5,24 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * The words that members advertise, placed by a {@link Layout}. A member has a slot, which it keeps, and a position
- * among those present, which has no gaps and changes when another leaves. Zero stands for none.
+ * The words that members advertise, placed by a {@link Layout}. A member has a slot, which it keeps. While it is listed
+ * as a writer it also has a position in that list, which has no gaps and changes when another is dropped. Zero stands for
+ * none.
  */
 final class Entries {
     private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
     private static final int APART = Margins.LONGS;
 
+    static {
+        // Linking an access takes memory and stack, so it must not be left until an xid is half assigned or ended.
+        Entries rehearsal = new Entries(Layout.PACKED, 1);
+        rehearsal.fill(0, 0);
+        rehearsal.setXmin(0, rehearsal.xmin(0));
+        rehearsal.clearXmin(0);
+    }
+
     private final long[] words;
-    /** The slot at each position; those past the last member are free. */
+    /** The slot of the writer at each position. */
     private final int[] slots;
 
     private final boolean dense;
@@ -33,24 +42,19 @@ final class Entries {
         firstXmin = dense ? APART + 2 * capacity + APART : APART + 1;
         words = new long[firstXmin + capacity * stride + APART];
         slots = new int[capacity];
-        for (int position = 0; position < capacity; position++) {
-            slots[position] = position;
-        }
     }
 
-    int slotAt(int position) {
-        return slots[position];
+    void enlist(int position, int slot) {
+        slots[position] = slot;
     }
 
-    /** Gives the position of a member that leaves, whose words are zero, to the last member. */
+    /** Gives the position of a writer that is dropped, whose xid and count are zero, to the last writer. */
     void fill(int position, int last) {
         long xid = xid(last);
         long count = subxidCount(last);
         setXid(last, 0);
         setSubxidCount(last, 0);
-        int freed = slots[position];
         slots[position] = slots[last];
-        slots[last] = freed;
         setXid(position, xid);
         setSubxidCount(position, count);
     }

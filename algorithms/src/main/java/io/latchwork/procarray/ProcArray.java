@@ -1,6 +1,8 @@
 package io.latchwork.procarray;
 
 import io.latchwork.groupclog.GroupUpdate;
+import io.latchwork.internal.Cleanup;
+import io.latchwork.internal.Headroom;
 import io.latchwork.lwlock.LWLock;
 import java.util.Arrays;
 import java.util.Objects;
@@ -12,15 +14,22 @@ import org.jspecify.annotations.Nullable;
  * connects as a {@link Member}. Waits are for two short locks, are served in no particular order,
  * ignore interrupts and keep the flag.
  *
- * <p><b>Protocol.</b> To assign an xid: under the xid lock, take the next one (X1) and advertise it <b>before</b>
- * unlocking (X2). To end a transaction that has one: under the array lock, alone or by a {@link GroupUpdate}, discard
+ * <p>A call that ends in an {@link OutOfMemoryError} or a {@link StackOverflowError} leaves the array usable, and can be
+ * repeated. Ending and closing get through even when the heap is full.
+ *
+ * <p><b>Protocol.</b> To assign an xid: under the xid lock, take the next one (X1), and <b>before</b> unlocking join the
+ * list of writers if need be and advertise it (X2). To end a transaction that has one: under the array lock, alone or by a {@link GroupUpdate}, discard
  * the current snapshot (E1), withdraw the xid and raise xmax past it (E2); then, as for any transaction, clear xmin
  * with no lock (E3). To take a snapshot: read the current one (S1), advertise its xmin (S2) and see that it is still
- * current (S3). Failing that, share the array lock, list the xids below xmax and make that the current snapshot (S4),
+ * current (S3). Failing that, share the array lock, list the writers' xids below xmax and make that the current snapshot (S4),
  * and advertise before unlocking (S5). For the oldest xid needed: share the array lock, and take the least of xmax and
- * every xid and xmin (O1). Joining and leaving hold both locks, the array lock first.
+ * every xid and xmin (O1). Joining holds the array lock, and leaving holds both, the array lock first.
  *
- * <p><b>Invariants.</b> NoneMissing: an xid below xmax is advertised or has finished, by X2. ExactSnapshot: a snapshot
+ * <p>A member stays on the list of writers after its transaction, since it is likely to write again. When enough
+ * transactions have ended that half of the list could be idle, the one that ends tries the xid lock too, and drops the
+ * idle writers (E4). So a new snapshot costs by the transactions that are running, however many members there are.
+ *
+ * <p><b>Invariants.</b> NoneMissing: an xid below xmax is advertised by a listed writer or has finished, by X2. ExactSnapshot: a snapshot
  * shows as finished just the xids that had finished at one instant of the call. The current one stays exact until E1,
  * since an xid assigned later is at least its xmax. GoneOnReturn: once {@code end} has returned, no new snapshot shows
  * the xid as running. HorizonHolds: the oldest xid needed never exceeds the xmin of a snapshot in use or to come.
@@ -30,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * oldest xid needed has none: it is a lower bound, and may even fall.
  *
  * <p><b>Ordering.</b> S2 with S3, and E1 with a later O1, are each a write and then a read of the other's word, so all
- * are volatile. For the other accesses to the current snapshot and the subxids, release and acquire would do; they stay
+ * are volatile. For the other accesses to the current snapshot, the count of writers and the subxids, release and acquire would do; they stay
  * volatile because their writes are beside an update of a lock, and x86 gains nothing from a weaker read.
  * {@code Entries} explains the weaker accesses. Ending happens-before every snapshot that shows it.
  *
@@ -59,6 +68,7 @@ public final class ProcArray {
 
     private static final long NONE = 0;
     private static final int MAX_MEMBERS = 1 << 18;
+    private static final int NOT_LISTED = -1;
     private static final long[] NO_XIDS = {};
 
     private final Entries entries;
@@ -69,9 +79,19 @@ public final class ProcArray {
     private long xmax; // under the array lock: one more than the highest xid that has finished
     private long nextXid; // under the xid lock
 
-    // By position. Written under both locks, and read under either.
-    private final Member[] members;
+    // Under the array lock. The slots of those present come first, and the free ones follow.
+    private final int[] slots;
+    private final int[] indexOfSlot;
     private int size;
+
+    // By position. A writer is added under the xid lock and published by the count, and is dropped under both locks.
+    private final Member[] writers;
+    private volatile int writerCount;
+
+    /** How many idle writers are cheaper to scan than to drop. */
+    private final int slack;
+
+    private int endsUntilSweep; // under the array lock
 
     /** Makes one for 1,024 members, whose first xid is 1. */
     public ProcArray() {
@@ -102,7 +122,14 @@ public final class ProcArray {
         }
         arrayLock = locks.get();
         entries = new Entries(Objects.requireNonNull(layout, "layout"), maxMembers);
-        members = new Member[maxMembers];
+        slots = new int[maxMembers];
+        indexOfSlot = new int[maxMembers];
+        for (int slot = 0; slot < maxMembers; slot++) {
+            slots[slot] = slot;
+            indexOfSlot[slot] = slot;
+        }
+        writers = new Member[maxMembers];
+        slack = Math.min(8, maxMembers / 8);
         xidLock = locks.get();
         xmax = firstXid;
         nextXid = firstXid;
@@ -115,16 +142,16 @@ public final class ProcArray {
      * @throws IllegalStateException if the array is full
      */
     public Member connect() {
-        lockBoth();
+        arrayLock.lockExclusive();
         try {
-            if (size == members.length) {
+            if (size == slots.length) {
                 throw new IllegalStateException("the ProcArray is at its limit of " + size + " members");
             }
-            Member member = new Member(size);
-            members[size++] = member;
+            Member member = new Member(slots[size]);
+            size++;
             return member;
         } finally {
-            unlockBoth();
+            arrayLock.unlockExclusive();
         }
     }
 
@@ -152,9 +179,11 @@ public final class ProcArray {
     public long oldestNeededXid() {
         arrayLock.lockShared();
         long oldest = xmax;
-        for (int position = 0; position < size; position++) { // O1
+        for (int position = 0, end = writerCount; position < end; position++) { // O1
             oldest = older(oldest, entries.xid(position));
-            oldest = older(oldest, entries.xmin(entries.slotAt(position)));
+        }
+        for (int index = 0; index < size; index++) { // O1
+            oldest = older(oldest, entries.xmin(slots[index]));
         }
         arrayLock.unlockShared();
         return oldest;
@@ -177,11 +206,11 @@ public final class ProcArray {
         long[] running = NO_XIDS;
         int count = 0;
         long limit = xmax;
-        for (int position = 0, end = size; position < end; position++) {
+        for (int position = 0, end = writerCount; position < end; position++) {
             long xid = entries.xid(position);
             if (xid != NONE && xid < limit) {
                 running = put(running, count++, xid);
-                Subxid subxid = entries.subxidCount(position) == 0 ? null : members[position].subxids;
+                Subxid subxid = entries.subxidCount(position) == 0 ? null : writers[position].subxids;
                 for (; subxid != null; subxid = subxid.older) {
                     if (subxid.xid < limit) {
                         running = put(running, count++, subxid.xid);
@@ -209,14 +238,51 @@ public final class ProcArray {
         return nextXid++; // X1
     }
 
-    private void lockBoth() {
-        arrayLock.lockExclusive();
-        xidLock.lockExclusive();
+    /** Runs under the xid lock. */
+    private void enlist(Member member) {
+        int position = writerCount;
+        member.position = position;
+        writers[position] = member;
+        entries.enlist(position, member.slot);
+        writerCount = position + 1;
     }
 
-    private void unlockBoth() {
-        xidLock.unlockExclusive();
-        arrayLock.unlockExclusive();
+    /** Runs under the array lock. If the xid lock is busy, the next end tries again. */
+    private void dropIdleWriters() {
+        if (writerCount <= slack) {
+            endsUntilSweep = slack;
+        } else if (xidLock.tryLockExclusive()) {
+            int count = writerCount;
+            for (int position = count - 1; position >= 0; position--) {
+                if (entries.xid(position) == NONE) {
+                    drop(position, --count);
+                }
+            }
+            writerCount = count;
+            endsUntilSweep = count / 2 + slack;
+            xidLock.unlockExclusive();
+        }
+    }
+
+    /** Runs under both locks, and puts the last writer in the place of an idle one. */
+    private void drop(int position, int last) {
+        Member idle = writers[position];
+        if (position != last) {
+            entries.fill(position, last);
+            writers[position] = writers[last];
+            writers[position].position = position;
+        }
+        idle.position = NOT_LISTED;
+    }
+
+    /** Runs under the array lock. */
+    private void free(int slot) {
+        int index = indexOfSlot[slot];
+        int moved = slots[--size];
+        slots[index] = moved;
+        indexOfSlot[moved] = index;
+        slots[size] = slot;
+        indexOfSlot[slot] = size;
     }
 
     /**
@@ -225,14 +291,13 @@ public final class ProcArray {
      */
     public final class Member implements AutoCloseable {
         private final int slot;
-        private int position; // written under both locks, and read under either
+        private int position = NOT_LISTED; // among the writers; only its owner writes it without both locks
         private long xid;
         private volatile @Nullable Subxid subxids;
         private boolean closed;
 
-        private Member(int position) {
-            this.position = position;
-            slot = entries.slotAt(position);
+        private Member(int slot) {
+            this.slot = slot;
         }
 
         /** Returns the transaction's xid. If it has none this assigns one, under a lock that all members share. */
@@ -242,6 +307,9 @@ public final class ProcArray {
                 xidLock.lockExclusive();
                 try {
                     xid = takeNextXid();
+                    if (position == NOT_LISTED) {
+                        enlist(this);
+                    }
                     entries.setXid(position, xid); // X2
                 } finally {
                     xidLock.unlockExclusive();
@@ -255,10 +323,10 @@ public final class ProcArray {
             xid();
             xidLock.lockExclusive();
             try {
-                long subxid = takeNextXid();
-                subxids = new Subxid(subxid, subxids);
+                Subxid subxid = new Subxid(takeNextXid(), subxids);
+                subxids = subxid;
                 entries.setSubxidCount(position, entries.subxidCount(position) + 1); // X2
-                return subxid;
+                return subxid.xid;
             } finally {
                 xidLock.unlockExclusive();
             }
@@ -282,7 +350,7 @@ public final class ProcArray {
             if (newest == null || first == null) {
                 throw new IllegalArgumentException("xid " + subxid + " is not a running subxid of this member");
             }
-            arrayLock.lockExclusive();
+            Cleanup.lockExclusive(arrayLock);
             current = null; // E1
             subxids = first.older;
             entries.setSubxidCount(position, entries.subxidCount(position) - count);
@@ -332,10 +400,21 @@ public final class ProcArray {
          */
         public void end() {
             if (xid != NONE) {
-                ends.update(this);
-                xid = NONE;
+                Headroom.forOperation();
+                endXid();
             }
             releaseSnapshots();
+        }
+
+        private void endXid() {
+            try {
+                ends.update(this);
+            } catch (OutOfMemoryError cannotQueue) {
+                Cleanup.lockExclusive(arrayLock);
+                withdraw();
+                arrayLock.unlockExclusive();
+            }
+            xid = NONE;
         }
 
         /** Ends the transaction and leaves the array. Closing again does nothing. */
@@ -344,14 +423,22 @@ public final class ProcArray {
             if (closed) {
                 return;
             }
-            end();
+            Headroom.forOperation();
+            if (xid != NONE) {
+                endXid();
+            }
+            releaseSnapshots();
             closed = true;
-            lockBoth();
-            int last = --size;
-            entries.fill(position, last);
-            members[position] = members[last];
-            members[position].position = position;
-            unlockBoth();
+            Cleanup.lockExclusive(arrayLock);
+            Cleanup.lockExclusive(xidLock);
+            if (position != NOT_LISTED) {
+                int last = writerCount - 1;
+                drop(position, last);
+                writerCount = last;
+            }
+            xidLock.unlockExclusive();
+            free(slot);
+            arrayLock.unlockExclusive();
         }
 
         /** Runs under the array lock, perhaps on another member's thread. */
@@ -364,6 +451,9 @@ public final class ProcArray {
             }
             entries.setXid(position, NONE);
             xmax = Math.max(xmax, (newest == null ? xid : newest.xid) + 1); // E2
+            if (--endsUntilSweep < 0) {
+                dropIdleWriters(); // E4
+            }
         }
 
         private void refuseIfClosed() {

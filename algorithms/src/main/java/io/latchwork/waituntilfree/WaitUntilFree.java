@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * too, is the cause of an {@link ExecutionException} for its caller and for everyone who was waiting and is not done.
  * A timeout or an interrupt ends waiting, never a job. A call from inside a job throws {@link IllegalStateException}.
  *
+ * <p>An {@link OutOfMemoryError} or {@link StackOverflowError} outside the job reaches only the caller that it struck.
+ *
  * <p><b>Protocol.</b> Check whether the work is done or has failed (W1). If neither, take the lock or wait until it is
  * free (W2), and after a wait start again. With the lock, check once more (W3), run the job (W4), record a failure (W5)
  * and only then release (W6). There is no list of followers, and woken ones never queue up for the lock.
@@ -51,11 +53,8 @@ public final class WaitUntilFree {
 
     /** One failed run. It has an identity of its own because a job may throw the same object twice. */
     private static final class Failure {
-        final Throwable cause;
-
-        Failure(Throwable cause) {
-            this.cause = cause;
-        }
+        @Nullable
+        Throwable cause; // written before W5 publishes it
     }
 
     private final LWLock lock;
@@ -63,6 +62,7 @@ public final class WaitUntilFree {
     private final boolean failureIsFinal;
     private volatile @Nullable Failure failure;
     private volatile @Nullable Thread leader;
+    private Failure spare = new Failure(); // under the lock; made ahead, so that W5 needs no memory
 
     WaitUntilFree(LWLock lock, Parker clock, boolean failureIsFinal) {
         this.lock = lock;
@@ -196,10 +196,14 @@ public final class WaitUntilFree {
     }
 
     private void run(Job job) throws ExecutionException {
+        if (spare.cause != null) {
+            spare = new Failure();
+        }
         try {
             job.run(); // W4
         } catch (Throwable cause) {
-            failure = new Failure(cause); // W5
+            spare.cause = cause;
+            failure = spare; // W5
             if (cause instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }

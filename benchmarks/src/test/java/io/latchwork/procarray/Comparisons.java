@@ -18,6 +18,14 @@ public final class Comparisons implements Suite {
         RunResult[][] reuse = bench.alternate(
                 5, List.of(trial("readOnly", 1, Layout.DENSE, 1000), trial("readOnly", 1, Layout.DENSE, 10)));
         bench.report("reused snapshot, 1,000 members", "10 members", Bench.ratios(reuse[0], reuse[1]), 0.97);
+        RunResult[][] fresh = bench.alternate(
+                3,
+                List.of(
+                        NewSnapshotBenchmark.trial(10),
+                        NewSnapshotBenchmark.trial(1000),
+                        NewSnapshotBenchmark.trial(10_000)));
+        bench.report("new snapshot, 1,000 members", "10 members", Bench.ratios(fresh[1], fresh[0]), 0.5);
+        bench.report("new snapshot, 10,000 members", "10 members", Bench.ratios(fresh[2], fresh[0]), 0.5);
     }
 
     @Override

@@ -52,4 +52,11 @@ class GroupClogCheck {
                 .goals("grouped")
                 .bounded(Settings.bound(2, 3));
     }
+
+    @Test
+    void nobodyWaitsForACarrier() {
+        Model.of(UpdatersWithoutCarrier.class)
+                .scripts("update | virtual-update | update")
+                .bounded(Settings.bound(2, 3));
+    }
 }

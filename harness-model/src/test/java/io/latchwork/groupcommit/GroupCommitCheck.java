@@ -73,4 +73,12 @@ class GroupCommitCheck {
                 .with("delay", "none")
                 .bounded(Settings.bound(2, 3));
     }
+
+    @Test
+    void nobodyWaitsForACarrier() {
+        Model.of(CommittersWithoutCarrier.class)
+                .scripts("commit:1 | virtual-commit:2 | commit:3")
+                .with("delay", "none", "fixed")
+                .bounded(Settings.bound(2, 3));
+    }
 }

@@ -61,4 +61,13 @@ class LWLockCheck {
     void fourThreads() {
         clients("write | try-write | read | read").bounded(Settings.bound(2, 3));
     }
+
+    /** Under FAIR_TO_WRITERS a reader must wait for a writer that has queued, with a carrier or without. */
+    @Test
+    void nobodyWaitsForACarrier() {
+        Model.of(LockClientsWithoutCarrier.class)
+                .scripts("write | virtual-write | write", "write | virtual-read | read", "write | virtual-read | write")
+                .with("policy", "BARGING", "FAIR_TO_WRITERS")
+                .bounded(Settings.bound(2, 3));
+    }
 }

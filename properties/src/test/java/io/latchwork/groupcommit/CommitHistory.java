@@ -37,6 +37,8 @@ final class CommitHistory implements AutoCloseable {
         FOLLOWER_FAILED,
         FOLLOWER_LED,
         FOLLOWER_GAVE_UP,
+        ARRIVAL_TOOK_AN_OFFERED_LEAD,
+        SUCCESSOR_CAME_TOO_LATE,
         FOLLOWER_LED_AS_IT_GAVE_UP,
         SHORT_FLUSH_WAS_CONTINUED,
         COHORT_ENDED_A_DELAY,
@@ -54,6 +56,7 @@ final class CommitHistory implements AutoCloseable {
     private final List<Call> calls = new ArrayList<>();
     private final List<Call> followers = new ArrayList<>();
     private final Set<Call> interrupted = new HashSet<>();
+    private final Set<Call> offeredTheLead = new HashSet<>();
     private Call leader;
     private long appended;
     private long requested;
@@ -101,7 +104,7 @@ final class CommitHistory implements AutoCloseable {
     }
 
     void drain() {
-        while (leader != null) {
+        while (leader != null || !followers.isEmpty()) {
             advanceLeader(0);
         }
         List.copyOf(calls).forEach(this::proceed);
@@ -137,6 +140,9 @@ final class CommitHistory implements AutoCloseable {
             settled(call);
         } else if (leader == null) {
             requested = Math.max(requested, position);
+            if (!followers.isEmpty()) {
+                goals.add(Goal.ARRIVAL_TOOK_AN_OFFERED_LEAD);
+            }
             leader = call;
             leaderRan();
         } else if (form == Form.TRY) {
@@ -155,9 +161,8 @@ final class CommitHistory implements AutoCloseable {
 
     private void advanceLeader(int choice) {
         if (leader == null) {
-            return;
-        }
-        if (leader.actor().phase() == Phase.PAUSED) {
+            followers.stream().findFirst().ifPresent(this::proceed);
+        } else if (leader.actor().phase() == Phase.PAUSED) {
             endFlush(choice);
         } else {
             stage.advance(FLUSH_NANOS); // outlasts any delay
@@ -192,9 +197,10 @@ final class CommitHistory implements AutoCloseable {
             goals.add(Goal.SHORT_FLUSH_WAS_CONTINUED);
         } else {
             settled(leader);
-            leader = followers.isEmpty() ? null : followers.remove(0);
-            if (leader != null) {
-                due.add(0, leader);
+            leader = null;
+            if (!followers.isEmpty()) {
+                offeredTheLead.add(followers.get(0));
+                due.add(0, followers.get(0));
             }
         }
         assertEquals(
@@ -203,7 +209,11 @@ final class CommitHistory implements AutoCloseable {
 
     private void proceed(Call call) {
         boolean expiring = call.actor().phase() == Phase.EXPIRING;
+        boolean offered = offeredTheLead.remove(call);
         call.actor().proceed();
+        if ((offered || expiring) && leader == null && followers.remove(call)) {
+            leader = call;
+        }
         if (call.equals(leader)) {
             leaderRan();
             goals.add(expiring ? Goal.FOLLOWER_LED_AS_IT_GAVE_UP : Goal.FOLLOWER_LED);
@@ -215,7 +225,10 @@ final class CommitHistory implements AutoCloseable {
             assertTrue(timeout.getMessage().contains("unknown"));
             gaveUp(call);
         } else {
-            assertEquals(Phase.PARKED, call.actor().phase(), "after a spurious wake-up");
+            assertEquals(Phase.PARKED, call.actor().phase(), "after a spurious wake-up or a lost offer");
+            if (offered) {
+                goals.add(Goal.SUCCESSOR_CAME_TOO_LATE);
+            }
         }
     }
 
@@ -225,6 +238,11 @@ final class CommitHistory implements AutoCloseable {
         if (call.form() == Form.PLAIN) {
             assertEquals(Phase.PARKED, call.actor().phase());
             interrupted.add(call);
+        } else if (leader == null) {
+            interrupted.add(call);
+            followers.remove(call);
+            leader = call;
+            leaderRan();
         } else {
             assertInstanceOf(InterruptedException.class, call.actor().result());
             gaveUp(call);

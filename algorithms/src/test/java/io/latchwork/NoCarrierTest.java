@@ -1,0 +1,100 @@
+package io.latchwork;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.latchwork.groupclog.GroupUpdate;
+import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.lwlock.LWLock;
+import io.latchwork.testing.Background;
+import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.Victim;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
+
+/** Real virtual threads sleep first in each queue, and then a long computation takes their only carrier. */
+class NoCarrierTest {
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void platformThreadsGoOn() throws IOException {
+        assertEquals(
+                "all finished",
+                OtherJvm.output(
+                        Starved.class,
+                        "-Djdk.virtualThreadScheduler.parallelism=1",
+                        "-Djdk.virtualThreadScheduler.maxPoolSize=1"));
+    }
+
+    static final class Starved {
+        private static volatile boolean computing;
+
+        public static void main(String[] arguments) throws Exception {
+            CompletableFuture<Void> device = new CompletableFuture<>();
+            GroupCommit busy = GroupCommit.builder(upTo -> {
+                        device.join();
+                        return upTo;
+                    })
+                    .build();
+            GroupCommit delayed = GroupCommit.builder(upTo -> upTo)
+                    .fixedDelay(Duration.ofMillis(500), 0, () -> 0)
+                    .build();
+            LWLock lock = new LWLock();
+            GroupUpdate<String, RuntimeException> group = new GroupUpdate<>(lock, request -> {});
+            Background.Action write = () -> {
+                lock.lockExclusive();
+                lock.unlockExclusive();
+            };
+            lock.lockExclusive();
+            Background.run(() -> busy.awaitDurable(1)).asleep();
+
+            List<Background.Action> calls =
+                    List.of(write, () -> group.update(""), () -> busy.awaitDurable(2), () -> delayed.awaitDurable(1));
+            List<FutureTask<?>> virtual = new ArrayList<>();
+            for (Background.Action call : calls) {
+                FutureTask<?> task = new FutureTask<>(() -> {
+                    call.run();
+                    return null;
+                });
+                virtual.add(task);
+                Victim.awaitRest(startVirtual(task));
+            }
+            startVirtual(() -> {
+                computing = true;
+                while (computing) {
+                    Thread.onSpinWait();
+                }
+            });
+            while (!computing) {
+                Thread.onSpinWait();
+            }
+
+            List<Background<?>> platform = new ArrayList<>();
+            for (Background.Action call : calls) {
+                Background<?> caller = Background.run(call);
+                Victim.awaitRest(caller.thread());
+                platform.add(caller);
+            }
+            lock.unlockExclusive();
+            device.complete(null);
+            for (Background<?> caller : platform) {
+                caller.result();
+            }
+            computing = false;
+            for (FutureTask<?> task : virtual) {
+                task.get();
+            }
+            System.out.println("all finished");
+        }
+
+        private static Thread startVirtual(Runnable task) throws ReflectiveOperationException {
+            return (Thread)
+                    Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.latchwork.model;
+
+import io.latchwork.internal.Parker;
+import java.util.concurrent.CountDownLatch;
+
+/**
+ * Clients of one operation each, of which those written like {@code virtual-write} stand for virtual threads. Once such
+ * a thread has parked, it does not run again until all the platform threads have finished. So a platform thread that
+ * waits for one to wake, which breaks NoWaitForACarrier, shows as a deadlock.
+ */
+public abstract class ClientsWithoutCarrier extends Clients implements Parker {
+    private static final String VIRTUAL = "virtual-";
+
+    private final String[] operations;
+    private final CountDownLatch platformThreads;
+
+    protected ClientsWithoutCarrier(String script) {
+        super(script);
+        operations = script.split(" \\| ", -1);
+        int count = 0;
+        for (String operation : operations) {
+            count += operation.startsWith(VIRTUAL) ? 0 : 1;
+        }
+        platformThreads = new CountDownLatch(count);
+    }
+
+    /** Like {@link #perform}, for an operation without its prefix. */
+    protected abstract String use(String operation) throws Exception;
+
+    @Override
+    protected final String perform(String operation) throws Exception {
+        String result = use(operation.replace(VIRTUAL, ""));
+        if (!operation.startsWith(VIRTUAL)) {
+            platformThreads.countDown();
+        }
+        return result;
+    }
+
+    @Override
+    public final boolean needsCarrier(Thread thread) {
+        return operations[thread.getName().charAt(1) - '1'].startsWith(VIRTUAL);
+    }
+
+    @Override
+    public final void park(Object blocker) {
+        awaitCarrier();
+        Parker.system().park(blocker);
+    }
+
+    @Override
+    public final void parkNanos(Object blocker, long nanos) {
+        awaitCarrier();
+        Parker.system().parkNanos(blocker, nanos);
+    }
+
+    @Override
+    public final void unpark(Thread thread) {
+        Parker.system().unpark(thread);
+    }
+
+    @Override
+    public final long nanoTime() {
+        return Parker.system().nanoTime();
+    }
+
+    private void awaitCarrier() {
+        try {
+            if (needsCarrier(Thread.currentThread())) {
+                platformThreads.await();
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}
