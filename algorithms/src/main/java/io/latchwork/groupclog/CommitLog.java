@@ -403,7 +403,7 @@ public final class CommitLog implements Closeable {
             }
             throw e;
         }
-        release();
+        closeStore(); // writing the pages has waited for any I/O
     }
 
     private void release() throws IOException {
@@ -413,6 +413,10 @@ public final class CommitLog implements Closeable {
         for (PageBank bank : banks) {
             bank.dropBefore(Long.MAX_VALUE); // waits for any I/O
         }
+        closeStore();
+    }
+
+    private void closeStore() throws IOException {
         try {
             store.close();
             released = true;

@@ -45,6 +45,10 @@ public final class Tellers extends Clients {
         first.lock("row", LockMode.ROW_EXCLUSIVE);
         statuses.status(first.xid()); // caches its page
         first.snapshot();
+        if (arguments[0].startsWith("read")) { // the steady state: a backend registers before its first weak lock
+            read(second);
+            read(third);
+        }
     }
 
     @Override
