@@ -91,6 +91,7 @@ public final class FastPathLocks<O> {
     private final SharedTable<O> table;
     private final int slotCount;
     private final int window;
+    private final int classes;
     private final long slotsPerClass; // in units of 2^-32
     private final AtomicLongArray counters;
     private final Registry<O> registry;
@@ -99,6 +100,7 @@ public final class FastPathLocks<O> {
     public FastPathLocks(SharedTable<O> table, int maxBackends, int slotCount, int classes) {
         this.table = table;
         this.slotCount = slotCount;
+        this.classes = classes;
         window = Math.min(WINDOW, slotCount);
         slotsPerClass = ((long) slotCount << 32) / classes;
         counters = new AtomicLongArray(classes);
@@ -317,7 +319,7 @@ public final class FastPathLocks<O> {
     }
 
     private int classOf(int hash) {
-        return Hashes.index(hash, counters.length());
+        return Hashes.index(hash, classes);
     }
 
     private int homeOf(int hashClass) {
