@@ -25,6 +25,8 @@ import org.junit.jupiter.api.Test;
 
 /** Builds graphs of waits on one thread, with cycles left in them, and probes those. */
 class CycleProbeCheck {
+    private static final List<LockMode> MODES = List.of(LockMode.values());
+
     private enum Goal {
         ON_A_CYCLE,
         ON_A_CYCLE_THROUGH_A_QUEUE,
@@ -84,7 +86,7 @@ class CycleProbeCheck {
             if (locker.waiting == null && backsOff) {
                 graph.release(locker, key);
             } else if (locker.waiting == null) {
-                graph.request(locker, key, LockMode.values()[random.nextInt(Modes.COUNT)]);
+                graph.request(locker, key, MODES.get(random.nextInt(MODES.size())));
             } else if (backsOff) {
                 graph.partition.withdraw(locker.waiting);
             } else {
