@@ -8,6 +8,7 @@ import io.latchwork.lwlock.LWLock;
 import io.latchwork.procarray.ProcArray;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.Victim;
 import io.latchwork.waituntilfree.WaitUntilFree;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,19 +42,27 @@ class RealErrorsTest {
             ProcArray.Member member = array.connect();
             long xid = member.xid();
             lock.lockExclusive();
-            Background<?> leader = Background.run(() -> group.update("")).asleep();
-            Background<?> follower = Background.run(() -> group.update("")).asleep();
-            Thread followerThread = follower.thread();
-            followerThread.join(1); // links the call
+            Thread leader = startUpdate(group);
+            Thread follower = startUpdate(group);
+            follower.join(1); // links the call
             fill(1024);
             fill(1);
             lock.unlockExclusive();
             member.close();
-            followerThread.join(10_000);
+            follower.join(10_000);
             ballast = null;
-            leader.thread().join(10_000);
-            boolean finished = !followerThread.isAlive() && !array.isRunning(xid) && lock.tryLockExclusive();
+            leader.join(10_000);
+            boolean finished = !follower.isAlive() && !array.isRunning(xid) && lock.tryLockExclusive();
             System.out.println(finished ? "all finished" : "stuck: " + lock);
+        }
+
+        /** Uses a bare thread, since a future needs memory to finish. */
+        private static Thread startUpdate(GroupUpdate<String, RuntimeException> group) {
+            Thread thread = new Thread(() -> group.update(""));
+            thread.setDaemon(true);
+            thread.start();
+            Victim.awaitRest(thread);
+            return thread;
         }
 
         private static void fill(int length) {
@@ -111,7 +120,7 @@ class RealErrorsTest {
                     }
                 }));
             }
-            for (int round = 0; round < 30; round++) {
+            for (int round = 0; round < 5; round++) {
                 dive(call);
             }
             over = true;

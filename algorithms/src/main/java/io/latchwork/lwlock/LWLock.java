@@ -386,7 +386,8 @@ public final class LWLock {
                 throw atLimit("waiting writers");
             } else {
                 if (self == null) {
-                    self = new Node(mode, tuning.parker().needsCarrier(Thread.currentThread()));
+                    boolean virtual = tuning.parker().needsCarrier(Thread.currentThread());
+                    self = new Node(mode, virtual);
                 }
                 long announced = (without + writer) | (mode == Mode.UNTIL_FREE ? HAS_WATCHERS : HAS_WAITERS);
                 if (STATE.compareAndSet(this, seen, announced | QUEUE_LOCKED)) { // A2

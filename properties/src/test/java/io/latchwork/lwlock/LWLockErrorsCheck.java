@@ -55,8 +55,11 @@ class LWLockErrorsCheck {
             (lock, section) -> {
                 Lock view = lock.asReadWriteLock().writeLock();
                 view.lock();
-                section.run();
-                view.unlock();
+                try {
+                    section.run();
+                } finally {
+                    view.unlock();
+                }
             });
 
     @Test
