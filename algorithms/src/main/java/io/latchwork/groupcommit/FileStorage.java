@@ -11,14 +11,27 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
-/** A real file, reached only in ways that an interrupt cannot close. */
+/**
+ * A real file, reached only in ways that an interrupt cannot close.
+ *
+ * <p>Looking at the file's name and length is cheap, but makes Linux record a new timestamp for the next write, which
+ * costs a fast device a third of its syncs. So looks are rationed: a sync has one, unless that would make more than a
+ * hundred a second after a first burst.
+ */
 final class FileStorage implements Storage {
+    private static final long NANOS_PER_LOOK = 10_000_000;
+    private static final long BURST_NANOS = 100 * NANOS_PER_LOOK;
+
     private final Path path;
     private final FileGuard guard;
     private final RandomAccessFile file;
     private long filePointer;
     private volatile long size;
-    private volatile boolean syncedSinceLastWrite = true;
+    private volatile boolean nextWriteLooks = true;
+
+    // Used by one sync at a time.
+    private long looksPaidUntil = System.nanoTime();
+    private boolean lookOwed;
 
     private FileStorage(Path path, FileGuard guard, long size) throws IOException {
         this.path = path;
@@ -57,10 +70,9 @@ final class FileStorage implements Storage {
 
     @Override
     public void write(long position, byte[] bytes, int offset, int length) throws IOException {
-        if (syncedSinceLastWrite) {
-            // Writing would fill the gap in a shortened file with zeros, and so hide it. Once a batch is cheap enough.
-            requireWhole();
-            syncedSinceLastWrite = false;
+        if (nextWriteLooks) {
+            requireWhole(); // writing would fill the gap in a shortened file with zeros, and so hide it
+            nextWriteLooks = false;
         }
         if (position != filePointer) {
             file.seek(position);
@@ -80,13 +92,25 @@ final class FileStorage implements Storage {
         } else {
             guard.force(false); // would hold on to a carrier, but can leave out the file's timestamps
         }
-        requireWhole();
-        syncedSinceLastWrite = true;
+        long now = System.nanoTime();
+        long debt = Math.max(0, looksPaidUntil - now);
+        if (debt < BURST_NANOS) {
+            looksPaidUntil = now + debt + NANOS_PER_LOOK;
+            requireWhole();
+            nextWriteLooks = true;
+            lookOwed = true;
+        }
     }
 
     @Override
-    public void requireInPlace() throws IOException {
-        guard.requireInPlace();
+    public void requireInPlace(boolean lastChance) throws IOException {
+        if (lastChance) {
+            requireWhole();
+        }
+        if (lastChance || lookOwed) {
+            guard.requireInPlace();
+            lookOwed = false; // so after a failure every sync looks
+        }
     }
 
     @Override

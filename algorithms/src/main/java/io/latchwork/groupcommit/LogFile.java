@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * takes one write, which is much faster with many clients, and a record is sure to be in the file only after a sync.
  *
  * <p>The first failed append or sync is final: every later one throws with that cause. Once it is closed, they throw
- * {@link IllegalStateException}. While the file is removed, renamed or replaced, a sync and {@code close} throw.
+ * {@link IllegalStateException}. While the file is removed, renamed or replaced, {@code close} throws, and so does a
+ * sync, within 10 ms.
  *
  * <p>A log has one writer. A second is refused under any name of the file, from any class loader or process. A copy of
  * the file is another log, and may be made while this one is open.
@@ -167,8 +168,8 @@ public final class LogFile implements Closeable {
      * Makes every finished append durable, and returns the position reached. It waits for another sync, and appends go
      * on meanwhile.
      *
-     * @throws IOException if it fails, which is final, or an earlier append or sync did; or if the file is no longer
-     *     under its name, where recovery would look for it
+     * @throws IOException if it fails, which is final, or an earlier append or sync did; or if it finds the file no
+     *     longer under its name, where recovery would look for it
      */
     public long sync() throws IOException {
         syncLock.lockExclusive();
@@ -181,7 +182,7 @@ public final class LogFile implements Closeable {
                 failure = e;
                 throw e;
             }
-            storage.requireInPlace();
+            storage.requireInPlace(false);
             return reached;
         } finally {
             syncLock.unlockExclusive();
@@ -253,7 +254,7 @@ public final class LogFile implements Closeable {
             if (owesSync) {
                 writeBuffer();
                 storage.sync();
-                storage.requireInPlace();
+                storage.requireInPlace(true);
             }
         }
         released = true;

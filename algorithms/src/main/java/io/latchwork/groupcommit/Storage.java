@@ -11,6 +11,9 @@ interface Storage extends Closeable {
     /** Makes durable every write that ended before the call. */
     void sync() throws IOException;
 
-    /** Throws if the bytes are no longer where recovery would look for them. They may yet be put back. */
-    default void requireInPlace() throws IOException {}
+    /**
+     * Follows a sync, and throws if the bytes are no longer where recovery would look for them. They may yet be put
+     * back. Unless this is the last chance, it may leave the look to a later sync.
+     */
+    default void requireInPlace(boolean lastChance) throws IOException {}
 }

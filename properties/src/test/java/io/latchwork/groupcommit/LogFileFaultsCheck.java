@@ -65,6 +65,12 @@ class LogFileFaultsCheck {
                 }
             }
         }
+        LogFile busy = LogFile.create(scratch.resolve("busy"));
+        for (int sync = 0; sync < 300; sync++) { // more than look at the file
+            busy.sync();
+        }
+        Files.delete(scratch.resolve("busy"));
+        assertRefused(IOException.class, "busy", busy::close);
         Checked.within(Verdict.SAMPLED, cases + " logs that were removed, renamed, replaced or shortened");
     }
 
