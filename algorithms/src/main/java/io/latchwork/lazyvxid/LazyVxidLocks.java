@@ -35,7 +35,9 @@ import org.jspecify.annotations.Nullable;
  * {@code Vxid} reaches another thread only after it. Other accesses are volatile. Acquire and release would do
  * for them, but x86 would run the same code for all but the write that connects a backend.
  *
- * <p><b>Progress.</b> Only V3 waits for long, and it takes part in the table's deadlock detection.
+ * <p><b>Progress.</b> Only V3 waits for long, and it takes part in the table's deadlock detection. Waiters share
+ * their mode, so none waits for another. Ending allocates nothing, and a waiter that fails after V2 leaves the lock for
+ * E2.
  *
  * <p><b>Departures from PostgreSQL.</b> One atomic word replaces the backend's mutex. Waiting for oneself is refused.
  *
@@ -67,8 +69,9 @@ final class LazyVxidLocks<O> extends VxidLocks<O, Vxid> {
         if ((last & RUNNING) != 0) {
             throw new IllegalStateException(own.owner + " is already in transaction " + new Vxid(own, idOf(last)));
         }
+        Vxid vxid = new Vxid(own, idOf(last) + 1); // first, so that a call which runs out of memory begins nothing
         own.publish(last + ONE_ID + RUNNING); // B1
-        return new Vxid(own, idOf(last) + 1);
+        return vxid;
     }
 
     @Override
@@ -79,9 +82,13 @@ final class LazyVxidLocks<O> extends VxidLocks<O, Vxid> {
             throw new IllegalStateException(own.owner + " is not in a transaction");
         }
         if ((own.swap(idOf(seen) * ONE_ID) & MOVED) != 0) { // E1
-            Vxid vxid = new Vxid(own, idOf(seen));
-            table.release(own.owner, new OwnKey(vxid), vxid.hash(), Modes.of(LockMode.EXCLUSIVE)); // E2
+            table.releaseAdopted(own.owner, Vxid.hashOf(number, idOf(seen))); // E2
         }
+    }
+
+    @Override
+    public boolean isRunning(int number) {
+        return (cellOf(number).get() & RUNNING) != 0;
     }
 
     @Override

@@ -19,9 +19,16 @@ final class Hold extends Chains.Member<Hold> {
     @Nullable
     Hold newer;
 
-    /** By the mode asked about, copies of this hold that lose its modes with it and do not gain its new ones. */
+    /** The neighbours among those of the lock's holds that have a mode, in no order. */
     @Nullable
-    Hold @Nullable [] departures;
+    Hold previousHolder;
+
+    @Nullable
+    Hold nextHolder;
+
+    /** By the mode asked about, what others wait for this hold to give up. */
+    @Nullable
+    Departure @Nullable [] departures;
 
     void open(Locker newLocker, Object lockersKey, SharedLock newLock) {
         locker = newLocker;

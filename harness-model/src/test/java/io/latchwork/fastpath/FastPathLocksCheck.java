@@ -41,8 +41,18 @@ class FastPathLocksCheck {
                         "strong | connect weak",
                         "strong | weak disconnect connect weak",
                         "connect strong | connect weak",
+                        "connect weak | connect weak strong",
                         "connect weak | strong!")
                 .goals("read 0 through a slot", "interrupted")
+                .complete();
+    }
+
+    /** The first scan may take a registration away just as it is used, and the second relies on what is left. */
+    @Test
+    void twoThreadsThatRegisterAgain() {
+        Model.of(SlotClients.class)
+                .scripts("weak | strong strong", "weak weak:2 | try-strong strong:2")
+                .goals("read 1 through a slot", "read 2 through a slot")
                 .complete();
     }
 
