@@ -1,18 +1,18 @@
 package io.latchwork.model;
 
 import io.latchwork.internal.Parker;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Clients of one operation each, of which those written like {@code virtual-write} stand for virtual threads. Once such
  * a thread has parked, it does not run again until all the platform threads have finished. So a platform thread that
- * waits for one to wake, which breaks NoWaitForACarrier, shows as a deadlock.
+ * waits for one to wake, which breaks NoWaitForACarrier, shows as a livelock.
  */
 public abstract class ClientsWithoutCarrier extends Clients implements Parker {
     private static final String VIRTUAL = "virtual-";
 
     private final String[] operations;
-    private final CountDownLatch platformThreads;
+    private final AtomicInteger platformThreads;
 
     protected ClientsWithoutCarrier(String script) {
         super(script);
@@ -21,7 +21,7 @@ public abstract class ClientsWithoutCarrier extends Clients implements Parker {
         for (String operation : operations) {
             count += operation.startsWith(VIRTUAL) ? 0 : 1;
         }
-        platformThreads = new CountDownLatch(count);
+        platformThreads = new AtomicInteger(count);
     }
 
     /** Like {@link #perform}, for an operation without its prefix. */
@@ -31,7 +31,7 @@ public abstract class ClientsWithoutCarrier extends Clients implements Parker {
     protected final String perform(String operation) throws Exception {
         String result = use(operation.replace(VIRTUAL, ""));
         if (!operation.startsWith(VIRTUAL)) {
-            platformThreads.countDown();
+            platformThreads.decrementAndGet();
         }
         return result;
     }
@@ -63,13 +63,12 @@ public abstract class ClientsWithoutCarrier extends Clients implements Parker {
         return Parker.system().nanoTime();
     }
 
+    /** It spins, because a latch would park, and so could use up the permit that the class under test has given. */
     private void awaitCarrier() {
-        try {
-            if (needsCarrier(Thread.currentThread())) {
-                platformThreads.await();
+        if (needsCarrier(Thread.currentThread())) {
+            while (platformThreads.get() > 0) {
+                Thread.onSpinWait();
             }
-        } catch (InterruptedException e) {
-            throw new AssertionError(e);
         }
     }
 }

@@ -30,6 +30,7 @@ public final class Turn {
     /** The turn that ends at the thread's next step, or null if it did something. */
     static @Nullable Turn ifFruitless(ThreadState thread) {
         List<Action> accesses = new ArrayList<>();
+        List<Variable> ownNotes = new ArrayList<>();
         boolean usedFluke = false;
         for (int i = (int) thread.next.operand; i < thread.accesses.size(); i++) {
             Action access = thread.accesses.get(i);
@@ -37,10 +38,14 @@ public final class Turn {
             usedFluke |= access.way == Way.FLUKE;
             // If an object made during the turn has escaped, so has a write to an older one.
             boolean isNew = variable.creator == thread.lineage && variable.serial >= thread.next.expected;
-            if (!isNew && variable.role != Variable.Role.BOOKKEEPING) {
+            if (variable.role == Variable.Role.BOOKKEEPING && access.writes()) {
+                ownNotes.add(variable);
+            } else if (!isNew) {
                 accesses.add(access);
             }
         }
+        // Changing a stand-in's notes is no progress. But one who only reads them, as notify does, can get news there.
+        accesses.removeIf(access -> ownNotes.contains(access.variable()));
         Turn turn = new Turn(accesses, usedFluke);
         return turn.isErasable() || turn.undoesItsChanges() ? turn : null;
     }
@@ -102,7 +107,8 @@ public final class Turn {
         boolean begun = false;
         for (int i = 0; i < accesses.size(); i++) {
             Action access = accesses.get(i);
-            if (access.isPlain() && begun && access.variable().role != Variable.Role.FINAL_FIELD) {
+            Variable.Role role = access.variable().role;
+            if (access.isPlain() && begun && role != Variable.Role.FINAL_FIELD && role != Variable.Role.BOOKKEEPING) {
                 return false;
             }
             begun |= !access.isPlain();

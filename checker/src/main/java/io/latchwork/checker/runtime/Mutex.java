@@ -30,15 +30,15 @@ public final class Mutex {
 
     public boolean tryLock() {
         Strand strand = Strand.current();
-        return (owner == strand || Waits.attempt(takenBy(strand))) && hold(strand, 1);
+        return (isHeldBy(strand) || Waits.attempt(takenBy(strand))) && hold(strand, 1);
     }
 
     public boolean lockInterruptibly(long nanos) throws InterruptedException {
         Strand strand = Strand.current();
-        if (owner == strand) {
+        if (isHeldBy(strand)) {
             ThreadControl.current().refuseIfInterrupted();
         }
-        return (owner == strand || Waits.interruptibly(takenBy(strand), nanos)) && hold(strand, 1);
+        return (isHeldBy(strand) || Waits.interruptibly(takenBy(strand), nanos)) && hold(strand, 1);
     }
 
     public void unlock() {
@@ -48,7 +48,7 @@ public final class Mutex {
 
     /** The calling thread's. */
     public int holdCount() {
-        return owner == Strand.current() ? holds : 0;
+        return isHeldBy(Strand.current()) ? holds : 0;
     }
 
     public boolean isLocked() {
@@ -67,7 +67,7 @@ public final class Mutex {
 
     void lock(int count) {
         Strand strand = Strand.current();
-        if (owner != strand) {
+        if (!isHeldBy(strand)) {
             Waits.uninterruptibly(takenBy(strand));
         }
         hold(strand, count);
@@ -82,6 +82,14 @@ public final class Mutex {
             strand.perform(Operation.UNLOCK, cell, Mode.SYNC_RELEASE, 0, 0);
             Loops.afterUnlock(strand);
         }
+    }
+
+    /** An initializer that uses a lock from elsewhere depends on whether its thread holds that, and so is not quiet. */
+    private boolean isHeldBy(Strand strand) {
+        if (cell.origin.initializer() != strand.initializer) {
+            strand.noteThatItsIdentityMatters();
+        }
+        return owner == strand;
     }
 
     private boolean hold(Strand strand, int count) {

@@ -105,6 +105,7 @@ final class Statics {
         int objectsCreated = strand.objectsCreated;
         int namesAsked = strand.namesAsked;
         int effects = strand.journal.effects;
+        int lockHolds = strand.journal.lockHolds;
         boolean quiet = state.progress == null && !strand.alone;
         if (state.progress == null) {
             strand.initializer = type;
@@ -119,6 +120,9 @@ final class Statics {
             }
             state.running = true;
             type.runInitializer();
+            if (strand.journal.lockHolds != lockHolds) {
+                strand.noteThatItsIdentityMatters(); // the thread goes on with a lock
+            }
         } catch (InvocationTargetException e) {
             if (quiet && !strand.run.relay().isOver()) {
                 throw strand.foundSharing(type); // only the first thread to come gets this exception

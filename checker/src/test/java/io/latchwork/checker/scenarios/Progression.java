@@ -6,6 +6,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** What the search must not leave out of loops and of time, and what it must not multiply. */
 @SuppressWarnings("all")
@@ -55,6 +56,66 @@ final class Progression {
                 }
             }
             return "";
+        }
+    }
+
+    @Expect(outcomes = "woken")
+    public static class LoopThatKeepsNotifying extends Scenario {
+        volatile boolean woken;
+
+        @Override
+        public Object call() {
+            start(() -> {
+                synchronized (this) {
+                    wait();
+                }
+                woken = true;
+            });
+            while (!woken) {
+                synchronized (this) {
+                    notify();
+                }
+            }
+            return "woken";
+        }
+    }
+
+    @Expect(when = "shared lock", verdict = FAILED, says = "deadlock")
+    @Expect(when = "own lock", verdict = FAILED, says = "IllegalMonitorStateException")
+    public static class InitializerThatLocks extends Scenario {
+        static class Guarded {
+            static int value;
+
+            static {
+                synchronized (InitializerThatLocks.class) {
+                    value = 1;
+                }
+            }
+        }
+
+        static class Keeper {
+            static final ReentrantLock LOCK = new ReentrantLock();
+
+            static {
+                LOCK.lock();
+            }
+        }
+
+        public InitializerThatLocks(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() {
+            if (is("own lock")) {
+                start(() -> Keeper.LOCK.hashCode());
+                Keeper.LOCK.unlock();
+                return "";
+            }
+            start(() -> check(Guarded.value == 1, "not initialized"));
+            synchronized (InitializerThatLocks.class) {
+                return Guarded.value;
+            }
         }
     }
 
