@@ -9,7 +9,7 @@ class GroupClogCheck {
     void twoUpdaters() {
         Model.of(Updaters.class)
                 .scripts("add | add", "read add | throw", "add add | add throw")
-                .with("spins", "0", "1")
+                .with("spins", "0", Model.SHIPPED_SPINS)
                 .goals("followed and threw", "total 4")
                 .complete();
     }

@@ -9,7 +9,7 @@ class LWLockCheck {
         return Model.of(LockClients.class)
                 .scripts(scripts)
                 .with("policy", "BARGING", "FAIR_TO_WRITERS")
-                .with("spins", "0", "1");
+                .with("spins", "0", Model.SHIPPED_SPINS);
     }
 
     @Test

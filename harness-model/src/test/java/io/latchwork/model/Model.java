@@ -2,6 +2,7 @@ package io.latchwork.model;
 
 import io.latchwork.checker.Checker;
 import io.latchwork.checker.Result;
+import io.latchwork.internal.Backoff;
 import io.latchwork.kit.Checked;
 import io.latchwork.kit.IncompleteCheck;
 import io.latchwork.kit.Settings;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 
 /** One check: explores a scenario for every combination of its arguments, and tells the command what that covered. */
 public final class Model {
+    /** The library's spin count here. On one processor, where it does not spin, one spin is checked all the same. */
+    public static final String SHIPPED_SPINS = String.valueOf(Math.max(Backoff.SPINS, 1));
+
     private static final int MAX_SCRIPTS_NAMED = 2;
 
     private final Class<? extends Callable<?>> scenario;

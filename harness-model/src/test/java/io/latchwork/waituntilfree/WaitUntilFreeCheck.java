@@ -9,14 +9,14 @@ class WaitUntilFreeCheck {
         return Model.of(Flushers.class)
                 .scripts(scripts)
                 .with("first job", "works", "fails-once", "fails-for-good")
-                .with("spins", "0", "1");
+                .with("spins", "0", Model.SHIPPED_SPINS);
     }
 
     private static Model flushersThatSucceed(String... scripts) {
         return Model.of(Flushers.class)
                 .scripts(scripts)
                 .with("first job", "works")
-                .with("spins", "0", "1");
+                .with("spins", "0", Model.SHIPPED_SPINS);
     }
 
     @Test
@@ -58,7 +58,7 @@ class WaitUntilFreeCheck {
         Model.of(Flushers.class)
                 .scripts("ensure:1 | ensure:2 | ensure:2")
                 .with("first job", "fails-once", "fails-for-good")
-                .with("spins", "0", "1")
+                .with("spins", "0", Model.SHIPPED_SPINS)
                 .goals("heard of the failure; heard of the failure")
                 .bounded(Settings.bound(2, 3));
     }

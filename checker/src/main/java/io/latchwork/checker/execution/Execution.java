@@ -35,6 +35,8 @@ public final class Execution {
     /** About 146 years, beyond which a difference of two readings could overflow. */
     private static final long MAX_NANOS = 1L << 62;
 
+    private static final int SPOT_CHECK_PERIOD = 4_096;
+
     /** A move, and what it replaced. */
     private record Undo(ThreadState thread, int actions) {}
 
@@ -57,6 +59,7 @@ public final class Execution {
     private final BitSet reportedAsContended = new BitSet();
 
     private Ending.@Nullable Stop stop;
+    private long spotChecksAsked;
 
     /** Adds to {@code contended} the kinds of variable that one started thread writes and another uses. */
     public Execution(Interpreter interpreter, Bounds bounds, Set<String> contended) {
@@ -191,8 +194,11 @@ public final class Execution {
         }
     }
 
-    /** Runs the Java along all the moves once more, and returns how it departs from what it did, if it does. */
-    public Ending.@Nullable Stop runAgain() {
+    /** Now and then, and often at first, runs the Java along all the moves, and says how it departs from them. */
+    public Ending.@Nullable Stop spotCheck() {
+        if (Long.bitCount(++spotChecksAsked) != 1 && spotChecksAsked % SPOT_CHECK_PERIOD != 0) {
+            return null;
+        }
         interpreter.abandonRun();
         Step departure = interpreter.run(moves);
         return departure == null ? null : stopAt(departure, 0);

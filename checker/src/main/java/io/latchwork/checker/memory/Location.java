@@ -85,6 +85,11 @@ public final class Location {
         return null;
     }
 
+    /** The head of the list of its atomic accesses and its writes. */
+    Event newestAccess() {
+        return newestAtomicOrWrite;
+    }
+
     void add(Event access) {
         if (access.mode == Mode.PLAIN && !access.writes) {
             access.previousHere = newestPlainRead;

@@ -87,10 +87,29 @@ final class ScAxiom {
         if (sb(a, b) || (bothFences && hb(a, b))) {
             return true;
         }
+        if (!hb(a, b)) {
+            return isLinkedAtSomeLocation(a, b, bothFences);
+        }
         List<Event> ends = b.isFence() ? around(b, false) : List.of(b);
         for (Event x : a.isFence() ? around(a, true) : List.of(a)) {
             for (Event y : ends) {
                 if (scb(x, y) || (bothFences && eco(x, y))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The parts of psc that do not imply hb all come down to two accesses to one location. */
+    private boolean isLinkedAtSomeLocation(Event a, Event b, boolean bothFences) {
+        for (Event x : a.isFence() ? around(a, true) : List.of(a)) {
+            if (!b.isFence() && scb(x, b)) {
+                return true;
+            }
+            Event newest = x.location == null || !b.isFence() ? null : x.location.newestAccess();
+            for (Event y = newest; y != null; y = y.previousHere) {
+                if (y.mode != Mode.PLAIN && y.happensBeforeOrIs(b) && (scb(x, y) || (bothFences && eco(x, y)))) {
                     return true;
                 }
             }

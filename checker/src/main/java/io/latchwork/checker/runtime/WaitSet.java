@@ -175,6 +175,7 @@ public final class WaitSet {
     }
 
     private static boolean signal(Cell ticket) {
+        Strand.current().noteEffect(); // it leaves the line, even if its thread had given up
         return Strand.current().perform(Operation.NOTIFY, ticket, Mode.SYNC_ONLY, WAITING, SIGNALLED) == WAITING;
     }
 

@@ -3,7 +3,6 @@ package io.latchwork.checker.search;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.Observer;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 abstract class Job {
     /** The work between two visits to the agenda: little enough to answer it soon, and enough to keep its lock idle. */
     private static final int SLICE = 4_000;
-
-    private static final int SPOT_CHECK_PERIOD = 4_096;
 
     /** The executions of the present slice. Only the job's worker uses it. */
     final Tally fresh = new Tally();
@@ -23,8 +20,6 @@ abstract class Job {
 
     boolean over;
     boolean restarted;
-
-    private long passes;
 
     abstract Search search();
 
@@ -58,10 +53,8 @@ abstract class Job {
      * scenario is deterministic, and whether its threads share anything that the cache does not know of.
      */
     private Ending checkedForDeterminism(Ending ending) {
-        if (ending instanceof Ending.Passed && (Long.bitCount(++passes) == 1 || passes % SPOT_CHECK_PERIOD == 0)) {
-            return Objects.requireNonNullElse(execution().runAgain(), ending);
-        }
-        return ending;
+        Ending departure = ending instanceof Ending.Passed ? execution().spotCheck() : null;
+        return departure != null ? departure : ending;
     }
 
     /** A part of the exhaustive search. */

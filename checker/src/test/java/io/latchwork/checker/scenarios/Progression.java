@@ -68,6 +68,7 @@ final class Progression {
             start(() -> {
                 synchronized (this) {
                     wait();
+                    wait();
                 }
                 woken = true;
             });
