@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -164,7 +165,7 @@ final class SpinCounters {
     }
 
     /** Whether each gate but the first is come to only straight from another, as in {@code else if}. */
-    private boolean isOneChain(TreeMap<Integer, Integer> gates) {
+    private boolean isOneChain(NavigableMap<Integer, Integer> gates) {
         return !gates.isEmpty()
                 && gates.tailMap(gates.firstKey(), false).keySet().stream()
                         .allMatch(load -> IntStream.range(0, flow.size())
