@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL's {@code pg_xact}: {@link Segment} files, named by their number in at least four hexadecimal digits, and
  * beside them a {@link HorizonFile}.
  *
- * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed (D1), syncs the directory (D2), and only
- * then lists the durable pages in the horizon file (D3). D3 is left out unless there is a new page, so the counts in the
+ * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed, syncs the directory, and only
+ * then lists the durable pages in the horizon file. That last step is left out unless there is a new page, so the counts in the
  * list may be too low until the log is closed. Opening sees that every listed page is there.
  *
  * <p><b>Invariant.</b> NoSilentLoss: a page that is listed, or was written since the store was opened, is read with at
@@ -144,14 +144,14 @@ final class DirectoryStore implements PageStore {
         LostFileException loss = null;
         for (Segment segment : segments.values()) {
             try {
-                segment.check(readOnly ? null : syncer); // D1
+                segment.check(readOnly ? null : syncer);
             } catch (LostFileException e) {
                 loss = loss == null ? e : loss; // the other segments still deserve their sync
             }
         }
         if (namesUnsynced) {
             syncInDoubt = true;
-            guard.force(true); // D2
+            guard.force(true);
             syncInDoubt = false;
             namesUnsynced = false;
         }
@@ -167,7 +167,7 @@ final class DirectoryStore implements PageStore {
             throw loss;
         }
         if (!readOnly && hasUnlistedPages()) {
-            listDurablePages(); // D3
+            listDurablePages();
         }
     }
 

@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,7 +202,7 @@ public final class FileGuard implements Closeable {
             if (collisions == MOST_COLLISIONS) {
                 throw inUse("another process");
             }
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_NANOS));
+            Parker.system().parkNanos(this, ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_NANOS));
         }
     }
 
