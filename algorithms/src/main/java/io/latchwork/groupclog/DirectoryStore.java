@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * beside them a {@link HorizonFile}.
  *
  * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed (D1), syncs the directory (D2), and only
- * then lists the durable pages in the horizon file (D3). D3 is left out unless there is a new page, so the counts in the
- * list may be too low until the log is closed. Opening sees that every listed page is there.
+ * then lists the durable pages in the horizon file (D3). Opening sees that every listed page is there.
  *
  * <p><b>Invariant.</b> NoSilentLoss: a page that is listed, or was written since the store was opened, is read with at
  * least the statuses that it is known to have had, or not at all. The list never claims what is not durable.
@@ -54,11 +53,11 @@ final class DirectoryStore implements PageStore {
     private boolean namesUnsynced;
     private boolean syncInDoubt;
 
-    private DirectoryStore(Path directory, boolean readOnly) throws IOException {
+    private DirectoryStore(Path name, Path directory, boolean readOnly) throws IOException {
         this.directory = directory;
         this.readOnly = readOnly;
         horizonPath = directory.resolve(HorizonFile.NAME);
-        guard = FileGuard.take(directory, USE, !readOnly);
+        guard = FileGuard.take(name, directory, USE, !readOnly);
     }
 
     static DirectoryStore open(Path directory) throws IOException {
@@ -72,7 +71,7 @@ final class DirectoryStore implements PageStore {
         if (!Files.isDirectory(real)) {
             throw new FileSystemException(directory.toString(), null, "not a directory");
         }
-        DirectoryStore store = new DirectoryStore(real, readOnly);
+        DirectoryStore store = new DirectoryStore(directory, real, readOnly);
         try {
             store.load();
             return store;
@@ -108,9 +107,8 @@ final class DirectoryStore implements PageStore {
         if (saved == null && !readOnly) {
             createHorizonFile(0, List.of());
         } else if (saved != null && saved.isEmpty()) {
-            // A crash in the first open leaves it so. But if segments are lacking, it may have been what knew why.
-            if (!counts.isEmpty()
-                    && (counts.firstKey() > 0 || segments.values().stream().anyMatch(each -> each.pages() == 0))) {
+            // A crash in the first open leaves it so, but nothing writes a segment before this file has its header.
+            if (!counts.isEmpty()) {
                 throw LostFileException.changed(horizonPath, "emptied; delete it to take the segments as they are");
             }
             if (!readOnly) {
@@ -166,7 +164,7 @@ final class DirectoryStore implements PageStore {
         if (loss != null) {
             throw loss;
         }
-        if (!readOnly && hasUnlistedPages()) {
+        if (!readOnly) {
             listDurablePages(); // D3
         }
     }
@@ -230,6 +228,10 @@ final class DirectoryStore implements PageStore {
         }
         for (long number : segmentFiles().headSet(firstKept)) {
             Files.delete(pathOf(number));
+        }
+        if (horizon() > 0 && segments.isEmpty()) {
+            // With no segment at all, the directory would pass for a new one if its horizon file were emptied.
+            new RandomAccessFile(pathOf(firstKept).toFile(), "rw").close();
         }
     }
 
@@ -323,16 +325,6 @@ final class DirectoryStore implements PageStore {
             }
             throw e;
         }
-    }
-
-    private boolean hasUnlistedPages() throws IOException {
-        NavigableMap<Long, int[]> listed = countsOf(writableHorizonFile().runs());
-        for (Map.Entry<Long, Segment> segment : segments.entrySet()) {
-            if (segment.getValue().durableCounts().length > listed.getOrDefault(segment.getKey(), NO_PAGES).length) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private List<Run> durableRuns() {

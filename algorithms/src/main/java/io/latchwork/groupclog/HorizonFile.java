@@ -34,7 +34,11 @@ final class HorizonFile implements Closeable {
     private static final int HEADER_BYTES = 32;
     private static final int RUN_BYTES = 16;
 
+    // Closing any descriptor of a file drops the process's locks on it, so its readers share their descriptors.
+    private static final List<HorizonFile> READERS = new ArrayList<>();
+
     private final Path path;
+    private final boolean readOnly;
     private final FileGuard guard;
     private final RandomAccessFile file;
     private long horizon;
@@ -47,12 +51,50 @@ final class HorizonFile implements Closeable {
     private HorizonFile(Path path, FileGuard guard, boolean readOnly) throws IOException {
         this.path = path;
         this.guard = guard;
+        this.readOnly = readOnly;
         file = new RandomAccessFile(path.toFile(), readOnly ? "r" : "rw");
+    }
+
+    private HorizonFile(HorizonFile otherReader) throws IOException {
+        path = otherReader.path;
+        guard = otherReader.guard;
+        readOnly = true;
+        file = otherReader.file;
+        if (!isEmpty()) {
+            read();
+        }
     }
 
     /** Guards and reads a file that exists. */
     static HorizonFile open(Path path, boolean readOnly) throws IOException {
-        FileGuard guard = FileGuard.take(path, DirectoryStore.USE, !readOnly);
+        if (!readOnly) {
+            return openAnew(path, false);
+        }
+        synchronized (READERS) {
+            HorizonFile reader = joinOrOpen(path);
+            try {
+                READERS.add(reader);
+                return reader;
+            } catch (Throwable e) {
+                try (reader) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static HorizonFile joinOrOpen(Path path) throws IOException {
+        Object identity = FileGuard.identityOf(path);
+        for (HorizonFile other : READERS) {
+            if (other.path.equals(path) && other.guard.identity().equals(identity)) {
+                return new HorizonFile(other);
+            }
+        }
+        return openAnew(path, true);
+    }
+
+    private static HorizonFile openAnew(Path path, boolean readOnly) throws IOException {
+        FileGuard guard = FileGuard.take(path, path, DirectoryStore.USE, !readOnly);
         HorizonFile opened = null;
         try {
             opened = new HorizonFile(path, guard, readOnly);
@@ -131,6 +173,22 @@ final class HorizonFile implements Closeable {
 
     @Override
     public void close() throws IOException {
+        if (!readOnly) {
+            closeDescriptors();
+            return;
+        }
+        synchronized (READERS) {
+            READERS.remove(this);
+            for (int i = 0; i < READERS.size(); i++) { // an iterator would need memory
+                if (READERS.get(i).guard.equals(guard)) {
+                    return;
+                }
+            }
+            closeDescriptors();
+        }
+    }
+
+    private void closeDescriptors() throws IOException {
         try (guard) {
             file.close();
         }

@@ -17,27 +17,45 @@ import java.util.Objects;
  * <p>Looking at the file's name and length is cheap, but makes Linux record a new timestamp for the next write, which
  * costs a fast device a third of its syncs. So looks are rationed: a sync has one, unless that would make more than a
  * hundred a second after a first burst.
+ *
+ * <p>The length does not show every loss: a write fills the gap in a shortened file with zeros, and an older copy of a
+ * preallocated file is as long as the new one. So a look also reads back three <b>witnesses</b>, which are bytes that are
+ * not zero: the newest at the last look, one of the first write since, and the newest now. A log never changes such a byte.
  */
 final class FileStorage implements Storage {
     private static final long NANOS_PER_LOOK = 10_000_000;
     private static final long BURST_NANOS = 100 * NANOS_PER_LOOK;
+    private static final int TAIL_BYTES = 4096;
+    private static final long NO_WITNESS = 0; // any other is a position, followed by the eight bits of its byte
 
     private final Path path;
     private final FileGuard guard;
     private final RandomAccessFile file;
+    private final RandomAccessFile reader; // for looks, which must not move the file pointer of a write
     private long filePointer;
     private volatile long size;
     private volatile boolean nextWriteLooks = true;
+    private volatile long newestWitness;
+    private volatile long firstWitnessSinceLook;
 
     // Used by one sync at a time.
     private long looksPaidUntil = System.nanoTime();
     private boolean lookOwed;
+    private long witnessOfLastLook;
 
     private FileStorage(Path path, FileGuard guard, long size) throws IOException {
         this.path = path;
         this.guard = guard;
         this.size = size;
-        file = new RandomAccessFile(path.toFile(), "rw");
+        RandomAccessFile writer = new RandomAccessFile(path.toFile(), "rw");
+        try {
+            reader = new RandomAccessFile(path.toFile(), "r");
+        } catch (Throwable e) {
+            try (writer) {
+                throw e;
+            }
+        }
+        file = writer;
     }
 
     /** Opens a file that exists for this writer alone, cuts it at {@code end}, and makes it and its name durable. */
@@ -46,15 +64,16 @@ final class FileStorage implements Storage {
         if (!Files.readAttributes(real, BasicFileAttributes.class).isRegularFile()) {
             throw new FileSystemException(path.toString(), null, "not a regular file");
         }
-        FileGuard guard = FileGuard.take(real, "a log", true);
+        FileGuard guard = FileGuard.take(path, real, "a log", true);
         FileStorage storage = null;
         try {
             storage = new FileStorage(real, guard, end);
-            long found = guard.requireInPlace().size(); // so both have opened the same file
+            long found = guard.requireInPlace().size(); // so all have opened the same file
             if (end > found) {
                 throw new FileSystemException(
                         path.toString(), null, "cannot resume at " + end + ": it has " + found + " bytes");
             }
+            storage.findWitnessBefore(end);
             storage.file.setLength(end);
             guard.force(true);
             Directories.sync(Objects.requireNonNull(real.getParent()));
@@ -83,6 +102,7 @@ final class FileStorage implements Storage {
         if (length > 0 && filePointer > size) {
             size = filePointer;
         }
+        noteWitness(position, bytes, offset, length);
     }
 
     @Override
@@ -97,6 +117,7 @@ final class FileStorage implements Storage {
         if (debt < BURST_NANOS) {
             looksPaidUntil = now + debt + NANOS_PER_LOOK;
             requireWhole();
+            requireWitnesses();
             nextWriteLooks = true;
             lookOwed = true;
         }
@@ -106,6 +127,7 @@ final class FileStorage implements Storage {
     public void requireInPlace(boolean lastChance) throws IOException {
         if (lastChance) {
             requireWhole();
+            requireWitnesses();
         }
         if (lastChance || lookOwed) {
             guard.requireInPlace();
@@ -115,7 +137,8 @@ final class FileStorage implements Storage {
 
     @Override
     public void close() throws IOException {
-        try (guard) {
+        try (guard;
+                reader) {
             file.close();
         }
     }
@@ -126,6 +149,48 @@ final class FileStorage implements Storage {
         if (found < written) {
             throw LostFileException.changed(
                     path, "shortened from " + written + " to " + found + " bytes while it was open as a log");
+        }
+    }
+
+    private void findWitnessBefore(long end) throws IOException {
+        byte[] tail = new byte[(int) Math.min(end, TAIL_BYTES)];
+        reader.seek(end - tail.length);
+        reader.readFully(tail);
+        noteWitness(end - tail.length, tail, 0, tail.length);
+    }
+
+    private void noteWitness(long position, byte[] bytes, int offset, int length) {
+        int last = length - 1;
+        while (last >= 0 && bytes[offset + last] == 0) {
+            last--;
+        }
+        if (last >= 0) {
+            long witness = ((position + last) << Byte.SIZE) | (bytes[offset + last] & 0xFF);
+            newestWitness = witness;
+            if (firstWitnessSinceLook == NO_WITNESS) {
+                firstWitnessSinceLook = witness;
+            }
+        }
+    }
+
+    private void requireWitnesses() throws IOException {
+        long newest = newestWitness; // first, so that a loss before it was written shows in the older ones
+        long first = firstWitnessSinceLook;
+        firstWitnessSinceLook = NO_WITNESS;
+        requireWitness(witnessOfLastLook);
+        requireWitness(first);
+        requireWitness(newest);
+        witnessOfLastLook = newest;
+    }
+
+    private void requireWitness(long witness) throws IOException {
+        if (witness != NO_WITNESS) {
+            long position = witness >>> Byte.SIZE;
+            reader.seek(position);
+            if (reader.read() != (witness & 0xFF)) {
+                throw LostFileException.changed(
+                        path, "shortened or overwritten while it was open as a log: byte " + position + " has changed");
+            }
         }
     }
 

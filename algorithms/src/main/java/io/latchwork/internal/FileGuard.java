@@ -48,6 +48,7 @@ public final class FileGuard implements Closeable {
     private static final int MOST_COLLISIONS = 20;
     private static final int LONGEST_PAUSE_NANOS = 20_000_000;
 
+    private final Path givenPath;
     private final Path path;
     private final String use;
     private final boolean writer;
@@ -58,7 +59,8 @@ public final class FileGuard implements Closeable {
     private boolean claimed;
     private @Nullable AsynchronousFileChannel channel; // null for a directory on a system that cannot open one
 
-    private FileGuard(Path path, String use, boolean writer) throws IOException {
+    private FileGuard(Path givenPath, Path path, String use, boolean writer) throws IOException {
+        this.givenPath = givenPath.toAbsolutePath();
         this.path = path;
         this.use = use;
         this.writer = writer;
@@ -71,12 +73,13 @@ public final class FileGuard implements Closeable {
     /**
      * Guards a file or directory that exists, until the guard is closed.
      *
+     * @param givenPath the name by which the user will open it again, which may lead through links
      * @param path its real path
      * @param use what it is opened as, for messages
      * @throws InUseException if it has a writer, or if this is a writer and it has a reader
      */
-    public static FileGuard take(Path path, String use, boolean writer) throws IOException {
-        FileGuard guard = new FileGuard(path, use, writer);
+    public static FileGuard take(Path givenPath, Path path, String use, boolean writer) throws IOException {
+        FileGuard guard = new FileGuard(givenPath, path, use, writer);
         try {
             guard.claimInThisProcess();
             guard.shutOutOtherProcesses();
@@ -98,20 +101,32 @@ public final class FileGuard implements Closeable {
         return Objects.requireNonNullElse(attributes.fileKey(), path);
     }
 
+    /** Returns the {@linkplain #identityOf(Path) identity} of the guarded file. */
+    public Object identity() {
+        return identity;
+    }
+
     /**
      * Returns the attributes of the guarded file. Holding it open keeps the system from giving its identity to another.
      *
-     * @throws LostFileException if its name leads nowhere, or to another file
+     * @throws LostFileException if its given or its real path leads nowhere, or to another file
      */
     public BasicFileAttributes requireInPlace() throws IOException {
+        if (!givenPath.equals(path)) {
+            requireAt(givenPath);
+        }
+        return requireAt(path);
+    }
+
+    private BasicFileAttributes requireAt(Path name) throws IOException {
         BasicFileAttributes attributes;
         try {
-            attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            attributes = Files.readAttributes(name, BasicFileAttributes.class);
         } catch (NoSuchFileException e) {
-            throw LostFileException.missing(path, "removed or renamed while it was open as " + use);
+            throw LostFileException.missing(name, "removed or renamed while it was open as " + use);
         }
         if (!identity.equals(identityOf(path, attributes))) {
-            throw LostFileException.changed(path, "replaced while it was open as " + use);
+            throw LostFileException.changed(name, "replaced while it was open as " + use);
         }
         return attributes;
     }
@@ -156,9 +171,14 @@ public final class FileGuard implements Closeable {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // a copy is equal
     private void releaseClaim() {
         if (claimed) {
+            Properties current = System.getProperties(); // may be a copy by now, with the claim in it
             claims.remove(claim);
+            if (current != claims) {
+                current.remove(claim);
+            }
             claimed = false;
         }
     }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DirectoryStoreTest {
     private static final long SEGMENT = 32 * PAGE;
@@ -107,19 +109,79 @@ class DirectoryStoreTest {
     }
 
     @Test
-    void anEmptySideFileIsNewOnlyIfNoSegmentIsLacking() throws IOException {
-        Path file = directory.resolve(HorizonFile.NAME);
+    void everyCheckpointSavesItsCounts() throws IOException {
+        Path segment = directory.resolve("0000");
+        CommitLog log = CommitLog.open(directory);
+        log.setStatus(5, COMMITTED);
+        log.checkpoint();
+        byte[] older = Files.readAllBytes(segment);
+        log.setStatus(6, COMMITTED);
+        log.checkpoint();
+        log.abandon();
+        Files.write(segment, older);
+        try (PageStore store = PageStore.inDirectory(directory)) {
+            assertRefused(IOException.class, "older copy", () -> store.read(0, new byte[8192]));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, SEGMENT, 2 * SEGMENT})
+    void anEmptySideFileIsNewOnlyInAnUnusedDirectory(long horizon) throws IOException {
+        Path file = Files.createFile(directory.resolve(HorizonFile.NAME)); // as a crash in the first open leaves it
         try (CommitLog log = CommitLog.open(directory)) {
             log.setStatus(1, COMMITTED);
             log.setStatus(SEGMENT, COMMITTED);
-        }
-        Files.write(file, new byte[0]);
-        try (CommitLog log = CommitLog.open(directory)) {
-            log.truncateBefore(SEGMENT);
+            log.checkpoint();
+            log.truncateBefore(horizon);
         }
         Files.write(file, new byte[0]);
         assertRefused(IOException.class, HorizonFile.NAME + ": emptied", this::openAndClose);
+        assertRefused(IOException.class, HorizonFile.NAME + ": emptied", () -> CommitLog.openReadOnly(directory));
         Files.delete(file);
+        openAndClose();
+    }
+
+    @Test
+    void aLogThatWasTruncatedToNothingGoesOn() throws IOException {
+        for (long xid : List.of(SEGMENT, 2 * SEGMENT)) {
+            try (CommitLog log = CommitLog.open(directory)) {
+                log.truncateBefore(xid);
+                assertEquals(List.of(xid, IN_PROGRESS), List.of(log.firstUnusedXid(), log.status(xid)));
+                log.setStatus(xid, COMMITTED);
+            }
+        }
+        assertEquals(List.of("0002:1"), segments());
+    }
+
+    @Test
+    void aLinkThatIsPointedElsewhereIsNoticed() throws IOException {
+        Path first = Files.createDirectory(directory.resolve("first"));
+        Path link = Files.createSymbolicLink(directory.resolve("link"), first);
+        try (CommitLog log = CommitLog.open(link)) {
+            log.setStatus(5, COMMITTED);
+            Files.delete(link);
+            assertRefused(IOException.class, "link: removed", log::checkpoint);
+            Files.createSymbolicLink(link, Files.createDirectory(directory.resolve("second")));
+            assertRefused(IOException.class, "link: replaced", log::checkpoint);
+            Files.delete(link);
+            Files.createSymbolicLink(link, first);
+        }
+        try (CommitLog log = CommitLog.open(link)) {
+            assertTrue(log.didCommit(5));
+        }
+    }
+
+    @Test
+    void writersStayOutUntilTheLastReaderHasClosed() throws IOException {
+        openAndClose();
+        CommitLog first = CommitLog.openReadOnly(directory);
+        try (CommitLog second = CommitLog.openReadOnly(directory)) {
+            CommitLog.openReadOnly(directory).close();
+            first.close();
+            String refusal = OtherJvm.output(Opener.class, "-Ddirectory=" + directory);
+            assertTrue(refusal.contains("already open as a commit log in another process"), refusal);
+            assertEquals(IN_PROGRESS, second.status(1));
+        }
         openAndClose();
     }
 
