@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL's {@code pg_xact}: {@link Segment} files, named by their number in at least four hexadecimal digits, and
  * beside them a {@link HorizonFile}.
  *
- * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed (D1), syncs the directory (D2), and only
- * then lists the durable pages in the horizon file (D3). Opening sees that every listed page is there.
+ * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed, syncs the directory, and only
+ * then lists the durable pages in the horizon file. Opening sees that every listed page is there.
  *
  * <p><b>Invariant.</b> NoSilentLoss: a page that is listed, or was written since the store was opened, is read with at
  * least the statuses that it is known to have had, or not at all. The list never claims what is not durable.
@@ -165,7 +165,7 @@ final class DirectoryStore implements PageStore {
             throw loss;
         }
         if (!readOnly) {
-            listDurablePages(); // D3
+            listDurablePages();
         }
     }
 
