@@ -18,6 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rewritten.class)
 class WaitUntilFreeErrorsCheck {
+    @SuppressWarnings("StaticAssignmentOfThrowable") // made ahead, so that the job itself allocates nothing
     private static final IOException FAILURE = new IOException("the disk is gone");
 
     @Test

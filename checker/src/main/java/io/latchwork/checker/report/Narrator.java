@@ -229,7 +229,8 @@ public final class Narrator {
             String watched = thread.turn().accesses().stream()
                     .map(Action::variable)
                     .distinct()
-                    .filter(variable -> variable.role != Variable.Role.FINAL_FIELD && variable.role != Variable.Role.BOOKKEEPING)
+                    .filter(variable ->
+                            variable.role != Variable.Role.FINAL_FIELD && variable.role != Variable.Role.BOOKKEEPING)
                     .map(this::withValue)
                     .collect(Collectors.joining(", "));
             return name(thread.id) + " spins for ever" + (watched.isEmpty() ? "" : " on " + watched) + where;
