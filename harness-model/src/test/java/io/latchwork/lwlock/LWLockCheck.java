@@ -42,11 +42,14 @@ class LWLockCheck {
 
     @Test
     void threeThreads() {
-        if (Settings.deep()) {
-            clients("write | write | read").complete();
-        } else {
-            clients("write | write | read", "downgrade | read | or-wait").bounded(2);
-        }
+        clients("write | write | read")
+                .options(checker -> checker.alike("t1", "t2"))
+                .complete();
+    }
+
+    @Test
+    void threeThreadsWithADowngrade() {
+        clients("downgrade | read | or-wait").bounded(2);
     }
 
     /** With two waiters, the one that gives up may be behind the head, or hold a wake-up that the other needs. */
