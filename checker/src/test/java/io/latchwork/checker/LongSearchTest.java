@@ -22,11 +22,16 @@ class LongSearchTest {
     @TempDir
     Path directory;
 
-    /** Eight threads draw numbers, and it fails if the first three draw those in the argument. */
+    /**
+     * Eight threads draw numbers, and it fails if the first three draw those in the argument. A watcher comes first, and
+     * its read is shown to race only late in the search, by when other workers have that part.
+     */
     public static class Draw implements Callable<Integer> {
         private final AtomicInteger next = new AtomicInteger();
         private final int[] drawn = new int[8];
         private final String forbidden;
+        private volatile boolean firstCameLast;
+        private boolean seen;
 
         public Draw(String... forbidden) {
             this.forbidden = forbidden[0];
@@ -34,10 +39,12 @@ class LongSearchTest {
 
         @Override
         public Integer call() throws InterruptedException {
+            Thread watcher = new Thread(() -> seen = firstCameLast);
+            watcher.start();
             Thread[] threads = new Thread[drawn.length];
             for (int i = 0; i < threads.length; i++) {
                 int self = i;
-                threads[i] = new Thread(() -> drawn[self] = next.getAndIncrement());
+                threads[i] = new Thread(() -> draw(self));
                 threads[i].start();
             }
             for (Thread thread : threads) {
@@ -46,7 +53,15 @@ class LongSearchTest {
             if (forbidden.equals("" + drawn[0] + drawn[1] + drawn[2])) {
                 throw new IllegalStateException("drew " + forbidden);
             }
-            return drawn[0];
+            watcher.join();
+            return seen ? -1 : drawn[0];
+        }
+
+        private void draw(int self) {
+            drawn[self] = next.getAndIncrement();
+            if (self == 0 && drawn[self] == drawn.length - 1) {
+                firstCameLast = true;
+            }
         }
     }
 
