@@ -5,6 +5,7 @@ import io.latchwork.checker.memory.ExecutionGraph;
 import io.latchwork.checker.memory.ExecutionGraph.Shape;
 import io.latchwork.checker.memory.History;
 import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.step.Cue;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Fluke;
 import io.latchwork.checker.step.Interpreter;
@@ -60,6 +61,7 @@ public final class Execution {
 
     private Ending.@Nullable Stop stop;
     private long spotChecksAsked;
+    private int pickedCase;
 
     /** Adds to {@code contended} the kinds of variable that one started thread writes and another uses. */
     public Execution(Interpreter interpreter, Bounds bounds, Set<String> contended) {
@@ -101,6 +103,11 @@ public final class Execution {
 
     public Options options() {
         return options;
+    }
+
+    /** The option of the last {@link Operation#PICK_CASE}. */
+    public int pickedCase() {
+        return pickedCase;
     }
 
     public int eventCount() {
@@ -267,6 +274,11 @@ public final class Execution {
             case CHOOSE -> {
                 return option;
             }
+            case PICK_CASE -> pickedCase = option;
+            case CUE -> {
+                log(thread, request, Way.NORMAL, graph.addMark(thread.history));
+                return ((Cue) detail(request)).replyIn(pickedCase);
+            }
             case READ_CLOCK, START_STOPWATCH -> {
                 if (option == 1) {
                     thread.grant(Fluke.CLOCK_JUMP, -1);
@@ -296,7 +308,7 @@ public final class Execution {
                     plainAccess(thread, step);
                 }
                 case PLAIN_WRITE -> plainAccess(thread, step);
-                case FREEZE -> log(thread, step, Way.NORMAL, graph.addMark(thread.history));
+                case FREEZE, RETURN -> log(thread, step, Way.NORMAL, graph.addMark(thread.history));
                 case INITIALIZER_READ -> {
                     initializerReads.add(log(thread, step, Way.NORMAL, null));
                     stopIfInitializerReadAChange(step.variable());

@@ -70,7 +70,7 @@ public final class Options {
 
     private int[] list(ThreadState thread, int newerThan, boolean scheduleIsScOrder) {
         Step request = thread.next;
-        if (request.operation == Operation.CHOOSE) {
+        if (request.operation == Operation.CHOOSE || request.operation == Operation.PICK_CASE) {
             return IntStream.range(0, (int) request.operand).toArray();
         }
         if (request.operation == Operation.READ_CLOCK && thread.hasLeft(Fluke.CLOCK_JUMP)) {

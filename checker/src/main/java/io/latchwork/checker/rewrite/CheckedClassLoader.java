@@ -97,6 +97,11 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
         described.values().forEach(type -> type.fields().forEach(field -> field.setRaceAllowed(allowed.test(field))));
     }
 
+    /** The class that checked code gets under this name, which for the JDK may be a copy or a stand-in. */
+    public synchronized Class<?> loadAsChecked(String name) throws ClassNotFoundException {
+        return Class.forName(files.loadedName(name.replace('.', '/')).replace('/', '.'), false, this);
+    }
+
     /** A checksum of the class file of each of the user's classes that has been loaded. */
     public synchronized Map<String, Long> checksums() {
         return new TreeMap<>(checksums);

@@ -8,6 +8,7 @@ import io.latchwork.checker.program.Names;
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.step.Bits;
+import io.latchwork.checker.step.Cue;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Interpreter;
 import io.latchwork.checker.step.Move;
@@ -192,6 +193,21 @@ public final class Strand implements Runnable {
         return choices == 1 ? 0 : (int) ask(Operation.CHOOSE, 0, choices);
     }
 
+    /** Makes each case below {@code cases} the picked one, in one execution or another. Only cues reveal it. */
+    public void pickCase(int cases) {
+        ask(Operation.PICK_CASE, 0, cases);
+    }
+
+    public long awaitCue(Cue cue) {
+        journal.noteIrregularity();
+        return request(Operation.CUE, Mode.OPAQUE, null, 0, 0, cue).reply();
+    }
+
+    /** The result's hash code must be the same in every run. */
+    public void markReturn(Object result) {
+        tell(Operation.RETURN, result.hashCode(), result);
+    }
+
     /** Makes a request that has no variable, and returns the reply. */
     long ask(Operation operation, long expected, long operand) {
         journal.noteIrregularity();
@@ -365,12 +381,12 @@ public final class Strand implements Runnable {
     }
 
     private Move request(
-            Operation operation, Mode mode, @Nullable Cell cell, long expected, long operand, @Nullable Cell flag) {
+            Operation operation, Mode mode, @Nullable Cell cell, long expected, long operand, @Nullable Object detail) {
         stopBeingAlone();
         if (run.relay().movesMade() >= Interpreter.MAX_MOVES) {
             throw endless(Interpreter.MAX_MOVES + " synchronizing steps");
         }
-        Step step = recorder.record(operation, mode, cell, expected, operand, flag);
+        Step step = recorder.record(operation, mode, cell, expected, operand, detail);
         Move move = run.relay().hasMovesLeft() ? null : likelyMove(step, cell);
         if (move == null) {
             if (!run.relay().passOn(this)) {

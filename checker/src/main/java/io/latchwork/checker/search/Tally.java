@@ -71,7 +71,7 @@ public final class Tally {
         cutShort = false;
     }
 
-    private void addOutcome(String outcome) {
+    public void addOutcome(String outcome) {
         outcomeCharacters += outcomes.add(outcome) ? outcome.length() : 0;
     }
 }

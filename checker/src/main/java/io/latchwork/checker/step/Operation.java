@@ -52,6 +52,10 @@ public enum Operation {
     FENCE("fence", Kind.REQUEST),
     /** Picks a number below the operand. */
     CHOOSE("choose", Kind.REQUEST),
+    /** Picks one of as many cases as the operand says, without telling the thread which. */
+    PICK_CASE("choose", Kind.REQUEST),
+    /** Marks a point of the thread, and asks what it does next in the picked case. {@code detail} is a {@link Cue}. */
+    CUE("call", Kind.REQUEST),
     /** The operand is how long the reading itself takes. */
     READ_CLOCK("read the clock", Kind.REQUEST),
     /** Reads the clock where an interval begins, so that a jump would change nothing. */
@@ -68,6 +72,8 @@ public enum Operation {
     PLAIN_WRITE("write", Kind.INSTANT),
     /** A constructor that has set final fields ends. The operand is its object. */
     FREEZE("freeze", Kind.INSTANT),
+    /** Marks the point at which a call returns. {@code detail} is its result. */
+    RETURN("return", Kind.INSTANT),
     /** The thread relies on a class whose initializer read the variable, and which any thread might have run. */
     INITIALIZER_READ("read", Kind.INSTANT),
     /** {@code detail} is a {@link Spawn}. The operand is the new thread's lineage, and {@code expected} is 1 for a daemon. */
