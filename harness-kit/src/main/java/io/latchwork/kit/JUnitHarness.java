@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.TestTag;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -25,9 +26,12 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
  * Runs a harness that is written as JUnit or jqwik tests. A check is a test method of a class named {@code *Check} in
- * the key's package, and takes the method's name.
+ * the key's package, and takes the method's name. One that is tagged {@code deep} runs only under {@code --deep} or by
+ * name. The key's unit tests can run as checks too, under names such as {@code LWLockTest.downgrades}.
  */
 public final class JUnitHarness implements TestExecutionListener {
+    private static final TestTag ONLY_WHEN_DEEP = TestTag.create("deep");
+
     private final Consumer<Event> events;
 
     private JUnitHarness(Consumer<Event> events) {
@@ -61,11 +65,15 @@ public final class JUnitHarness implements TestExecutionListener {
     }
 
     private static TestPlan discover(Launcher launcher, Request request) {
-        PostDiscoveryFilter requested = test -> FilterResult.includedIf(
-                nameOf(test.getSource()).map(request::includes).orElse(true));
+        boolean named = !request.names().isEmpty();
+        PostDiscoveryFilter requested = test -> FilterResult.includedIf(nameOf(test.getSource())
+                .map(name -> request.includes(name)
+                        && (named || Settings.deep() || !test.getTags().contains(ONLY_WHEN_DEEP)))
+                .orElse(true));
+        boolean unitTests = named ? request.names().get(0).contains(".") : Boolean.getBoolean(Settings.UNIT_TESTS);
         return launcher.discover(LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectPackage(request.packageName()))
-                .filters(ClassNameFilter.includeClassNamePatterns(".*Check"), requested)
+                .filters(ClassNameFilter.includeClassNamePatterns(unitTests ? ".*(Check|Test)" : ".*Check"), requested)
                 .build());
     }
 
@@ -79,7 +87,9 @@ public final class JUnitHarness implements TestExecutionListener {
     @Override
     public void executionSkipped(TestIdentifier test, String reason) {
         nameOf(test.getSource())
-                .map(name -> Event.finished(name, Verdict.INCOMPLETE, "skipped: " + reason, ""))
+                .map(name -> isUnitTest(name)
+                        ? Event.notChecked(name, reason)
+                        : Event.finished(name, Verdict.INCOMPLETE, "skipped: " + reason, ""))
                 .ifPresent(events);
     }
 
@@ -87,7 +97,14 @@ public final class JUnitHarness implements TestExecutionListener {
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         Optional<String> name = nameOf(test.getSource());
         Throwable thrown = result.getThrowable().orElse(null);
-        if (thrown != null) {
+        name.ifPresent(Executed::saveAs);
+        if (name.filter(JUnitHarness::isUnitTest).isPresent()
+                && result.getStatus() != TestExecutionResult.Status.FAILED) {
+            events.accept(
+                    thrown == null
+                            ? Event.finished(name.get(), Verdict.SAMPLED, "a unit test", "")
+                            : Event.notChecked(name.get(), headline(thrown)));
+        } else if (thrown != null) {
             boolean toolFailed = name.isEmpty()
                     || result.getStatus() == TestExecutionResult.Status.ABORTED
                     || thrown instanceof IncompleteCheck
@@ -109,7 +126,16 @@ public final class JUnitHarness implements TestExecutionListener {
     }
 
     private static Optional<String> nameOf(Optional<TestSource> source) {
-        return source.filter(MethodSource.class::isInstance).map(method -> ((MethodSource) method).getMethodName());
+        return source.filter(MethodSource.class::isInstance)
+                .map(MethodSource.class::cast)
+                .map(method -> {
+                    String type = method.getClassName().replaceFirst(".*\\.", "");
+                    return (type.endsWith("Test") ? type + "." : "") + method.getMethodName();
+                });
+    }
+
+    private static boolean isUnitTest(String name) {
+        return name.contains(".");
     }
 
     private static String headline(Throwable thrown) {

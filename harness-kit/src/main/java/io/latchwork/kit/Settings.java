@@ -6,6 +6,8 @@ import java.nio.file.Path;
 public final class Settings {
     public static final String DEEP = "latchwork.deep";
     public static final String SEED = "latchwork.seed";
+    public static final String UNIT_TESTS = "latchwork.unitTests";
+    public static final String EXECUTED = "latchwork.executed";
     public static final String CHECKOUT = "latchwork.checkout";
     public static final String SOURCES = "latchwork.sources";
     public static final String BASE_CLASS_PATH = "latchwork.baseClassPath";

@@ -48,6 +48,30 @@ class JUnitHarnessTest {
     }
 
     @Test
+    void aDeepCheckRunsByNameOrUnderDeep() {
+        assertEquals(Map.of("takesLong", Verdict.COMPLETE), verdicts("takesLong"));
+        System.setProperty(Settings.DEEP, "true");
+        try {
+            assertEquals(Verdict.COMPLETE, verdicts().get("takesLong"));
+        } finally {
+            System.clearProperty(Settings.DEEP);
+        }
+    }
+
+    @Test
+    void aUnitTestRunsUnderTheNameOfItsClass() {
+        List<Event> events = new ArrayList<>();
+        String name = "JUnitHarnessTest.aHalfWrittenEventWaitsForItsEnd";
+        JUnitHarness.run(new Request(Path.of("unused"), "kit", List.of(name)), events::add);
+        assertEquals(
+                List.of(
+                        Event.planned(name),
+                        Event.started(name),
+                        Event.finished(name, Verdict.SAMPLED, "a unit test", "")),
+                events);
+    }
+
+    @Test
     void namedChecksRunInTheOrderOfTheirNames() {
         for (List<String> names : List.of(List.of("passes", "crashes"), List.of("crashes", "passes"))) {
             List<Event> events = new ArrayList<>();

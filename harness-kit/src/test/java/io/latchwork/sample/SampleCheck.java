@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import io.latchwork.kit.Checked;
 import io.latchwork.kit.IncompleteCheck;
 import io.latchwork.kit.Verdict;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -20,6 +21,12 @@ class SampleCheck {
     void failsAfterItsClaim() {
         Checked.within(Verdict.COMPLETE, "everything");
         assertEquals(1, 2, "lost update");
+    }
+
+    @Test
+    @Tag("deep")
+    void takesLong() {
+        Checked.within(Verdict.COMPLETE, "everything");
     }
 
     @Test

@@ -1,7 +1,11 @@
 package io.latchwork.spin;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.latchwork.kit.IncompleteCheck;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,13 +21,25 @@ final class SpinLocator {
     private SpinLocator() {}
 
     static Path locate(String searchPath, Path buildFolder) {
-        Path unpacked = buildFolder.resolve("unpacked/usr/bin/spin");
         // Other programs are called spin too.
-        Optional<Path> found = Tool.find(searchPath, "spin")
-                .filter(SpinLocator::isSpin)
-                .or(() -> Optional.of(unpacked).filter(Files::isExecutable).filter(SpinLocator::isSpin));
-        if (found.isPresent()) {
-            return found.get();
+        Optional<Path> installed = Tool.find(searchPath, "spin").filter(SpinLocator::isSpin);
+        if (installed.isPresent()) {
+            return installed.get();
+        }
+        // Jobs run side by side, and one must not use what another is still unpacking.
+        try (FileChannel turn =
+                FileChannel.open(Files.createDirectories(buildFolder).resolve("lock"), CREATE, WRITE)) {
+            turn.lock();
+            return unpacked(searchPath, buildFolder);
+        } catch (IOException e) {
+            throw new IncompleteCheck(HOW_TO_INSTALL + "\nCannot write in " + buildFolder + ": " + e, e);
+        }
+    }
+
+    private static Path unpacked(String searchPath, Path buildFolder) {
+        Path unpacked = buildFolder.resolve("unpacked/usr/bin/spin");
+        if (Files.isExecutable(unpacked) && isSpin(unpacked)) {
+            return unpacked;
         }
         Optional<Path> apt = Tool.find(searchPath, "apt-get");
         Optional<Path> dpkg = Tool.find(searchPath, "dpkg-deb");

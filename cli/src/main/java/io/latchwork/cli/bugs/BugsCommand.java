@@ -9,6 +9,7 @@ import io.latchwork.cli.options.HarnessOption;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.ReportOptions;
 import io.latchwork.cli.run.Build;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.JobRunner;
 import io.latchwork.cli.run.Scratch;
@@ -111,11 +112,13 @@ public final class BugsCommand implements Callable<Integer> {
             }
         }
         List<Harness> harnesses = with.harnesses();
+        List<Cores.Task<Hunt>> tasks = new ArrayList<>();
         for (KnownBug bug : bugs) {
             if (only.isEmpty() || only.stream().anyMatch(bug.name()::equalsIgnoreCase)) {
-                hunts.add(hunt(bug, harnesses, copies, deadline));
+                tasks.add(() -> hunt(bug, harnesses, copies, deadline));
             }
         }
+        hunts.addAll(Cores.sideBySide(Cores.lanes(false), tasks));
         return BugsReport.of(hunts, harnesses);
     }
 
@@ -125,7 +128,6 @@ public final class BugsCommand implements Callable<Integer> {
             return Hunt.error(bug.key().toString(), bug.name(), "the budget ran out before it was tried");
         }
         PrintWriter progress = spec.commandLine().getErr();
-        progress.println(bug.key() + ": " + bug.name());
         try {
             Build build = copies.patched(bug.patch(), bug.touchedFiles());
             // A named check fails within seconds, and a whole harness may have to run to its end.

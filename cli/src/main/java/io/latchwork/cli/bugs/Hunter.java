@@ -2,6 +2,7 @@ package io.latchwork.cli.bugs;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.bugs.KnownBug.Check;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
@@ -16,7 +17,7 @@ import java.util.List;
 
 /** Runs checks on a build that has one known bug in it. Only a counter-example is a catch. */
 final class Hunter {
-    private static final Duration LIMIT_FOR_A_JOB = Duration.ofMinutes(3);
+    private static final Duration LIMIT_FOR_A_JOB = Duration.ofMinutes(5);
 
     private final KnownBug bug;
     private final JobRunner runner;
@@ -69,7 +70,7 @@ final class Hunter {
     }
 
     private void runNamed(Harness harness, List<String> names) throws IOException, InterruptedException {
-        JobRunner.Outcome outcome = runner.run(job(harness, names), deadline.atMost(LIMIT_FOR_A_JOB), this::show);
+        JobRunner.Outcome outcome = run(harness, names, names.size() == 1);
         List<Result> failed = Result.having(Verdict.FAILED, outcome.results());
         failures.addAll(failed);
         for (String name : names) {
@@ -83,9 +84,7 @@ final class Hunter {
     }
 
     private void runAll(Harness harness) throws IOException, InterruptedException {
-        List<Result> results = runner.runUntilFailure(
-                        job(harness, List.of()), deadline.atMost(LIMIT_FOR_A_JOB), this::show)
-                .results();
+        List<Result> results = run(harness, List.of(), true).results();
         switch (Result.worst(results)) {
             case FAILED -> failures.addAll(Result.having(Verdict.FAILED, results));
             case INCOMPLETE -> unfinished.add(harness.toString());
@@ -93,15 +92,20 @@ final class Hunter {
         }
     }
 
-    private Job job(Harness harness, List<String> names) {
-        return new Job(harness, bug.key().toString(), names, false, Settings.DEFAULT_SEED);
+    private JobRunner.Outcome run(Harness harness, List<String> names, boolean untilCaught)
+            throws IOException, InterruptedException {
+        Job job = new Job(harness, bug.key().toString(), names, false, Settings.DEFAULT_SEED);
+        return Cores.reservedFor(harness, () -> {
+            Duration limit = deadline.atMost(LIMIT_FOR_A_JOB);
+            return untilCaught ? runner.runUntilFailure(job, limit, this::show) : runner.run(job, limit, this::show);
+        });
     }
 
     private void show(Result result) {
         String news = result.verdict().passed()
                 ? "missed it"
                 : (result.verdict() == Verdict.FAILED ? "caught it: " : "INCOMPLETE: ") + result.bounds();
-        progress.println("  " + result.harness() + "/" + result.name() + " " + news);
+        progress.println(bug.key() + " " + bug.name() + ": " + result.harness() + "/" + result.name() + " " + news);
     }
 
     private Hunt hunt() {

@@ -2,6 +2,7 @@ package io.latchwork.cli.check;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
+import io.latchwork.cli.options.BoundsOption;
 import io.latchwork.cli.options.BudgetConverter;
 import io.latchwork.cli.options.CommonOptions;
 import io.latchwork.cli.options.HarnessOption;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "check", description = "Runs the harnesses, and prints a verdict and its bounds for each.")
+@Command(name = "check", description = "Runs the harnesses, and prints a table of their verdicts.")
 @SuppressWarnings("NullAway.Init") // picocli fills in the fields
 public final class CheckCommand implements Callable<Integer> {
     @Spec
@@ -40,6 +41,9 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Mixin
     HarnessOption with;
+
+    @Mixin
+    BoundsOption bounds;
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Runs only the checks of these names.")
     List<String> only = new ArrayList<>();
@@ -83,7 +87,9 @@ public final class CheckCommand implements Callable<Integer> {
         new SavedFailures(build.checkout()).update(jobs, run);
         Report report = new Report("check", run.results());
         CheckReport checks = new CheckReport(keys, harnesses, run.results(), run.notChecked());
+        report.showDetails(bounds.shown);
         checks.addResults(report);
+        checks.vouchIfPassed(report);
         checks.addNotChecked(report, List.of());
         report.put("canaries", run.canaries());
         return reports.publish(report);

@@ -5,6 +5,7 @@ import io.latchwork.cli.Key;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Case;
 import io.latchwork.cli.report.Report.Cell;
+import io.latchwork.cli.report.Report.Details;
 import io.latchwork.cli.report.Report.Finding;
 import io.latchwork.cli.report.Report.Matrix;
 import io.latchwork.cli.report.Report.Notes;
@@ -23,10 +24,19 @@ public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> 
     public void addResults(Report report) {
         results.forEach(result -> add(report, result));
         report.add(new Matrix(
-                "",
+                "The weakest verdict, and the number of checks",
                 Stream.concat(Stream.of(""), harnesses.stream().map(Harness::toString))
                         .toList(),
                 keys.stream().map(this::row).toList()));
+        report.add(new Details(new Matrix(
+                "Each check and its bounds",
+                List.of("check", "verdict", "bounds"),
+                results.stream()
+                        .map(result -> List.of(
+                                Cell.plain(result.fullName()),
+                                new Cell(result.verdict().toString(), Tone.of(result.verdict())),
+                                Cell.plain(result.bounds())))
+                        .toList())));
         if (results.isEmpty()) {
             String why = "INCOMPLETE: nothing ran, since no check that was asked for applies here.";
             report.add(new Case("check", JobRunner.WHOLE_JOB, Tone.UNFINISHED, why, "", 0));
@@ -37,8 +47,12 @@ public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> 
         int incomplete = Result.having(Verdict.INCOMPLETE, results).size();
         report.conclude((results.size() - failed - incomplete) + " passed, " + failed + " failed"
                 + (incomplete > 0 ? ", " + incomplete + " incomplete." : "."));
+    }
+
+    /** Ends a report in which nothing but a check that did not pass could stand against the code. */
+    public void vouchIfPassed(Report report) {
         if (Result.worst(results).passed()) {
-            report.conclude("Checked within these bounds.");
+            report.conclude("Checked within these bounds; --bounds lists them.");
         }
     }
 
@@ -77,19 +91,16 @@ public record CheckReport(List<Key> keys, List<Harness> harnesses, List<Result> 
                 .toList();
     }
 
-    /** Returns the weakest verdict among the cell's checks, with the bounds of one that has it. */
+    /** Returns the weakest verdict among the cell's checks, and how many there are. */
     private Cell cell(Key key, Harness harness) {
         List<Result> checks = results.stream()
                 .filter(result ->
                         result.key().equals(key.toString()) && result.harness().equals(harness.toString()))
                 .toList();
         if (checks.isEmpty()) {
-            return Cell.plain(key.isCheckedBy(harness) ? "not run" : "left to its parts");
+            return Cell.plain(key.isCheckedBy(harness) ? "not run" : "by its parts");
         }
         Verdict verdict = Result.worst(checks);
-        return new Cell(
-                verdict + "\n" + Result.having(verdict, checks).get(0).bounds()
-                        + (checks.size() > 1 ? "\n(weakest of " + checks.size() + " checks)" : ""),
-                Tone.of(verdict));
+        return new Cell(verdict + " " + checks.size(), Tone.of(verdict));
     }
 }

@@ -1,6 +1,8 @@
 package io.latchwork.cli.check;
 
 import io.latchwork.cli.Harness;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
@@ -12,12 +14,18 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** One run of {@code check}: shares out the budget, and trusts a harness only after its canaries have failed. */
 public final class CheckRun {
@@ -31,9 +39,13 @@ public final class CheckRun {
     private final PrintWriter progress;
     private final Deadline deadline;
     private final Map<Job, List<Result>> results = new LinkedHashMap<>();
-    private final List<Result> canaries = new ArrayList<>();
+    private final Map<Harness, List<Result>> mustFail = new ConcurrentSkipListMap<>();
+    private final AtomicInteger weightLeft = new AtomicInteger();
+    private final Set<Job> cutShort = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<@Nullable Deadline> stop = new AtomicReference<>();
     private final Map<String, Job> failures = new LinkedHashMap<>();
     private final List<NotChecked> notChecked = new ArrayList<>();
+    private @Nullable Duration graceAfterFailure;
 
     public CheckRun(JobRunner runner, Deadline deadline, PrintWriter progress) {
         this.runner = runner;
@@ -46,31 +58,58 @@ public final class CheckRun {
         return Duration.ofMinutes((deep ? 60L : 6L) * keys);
     }
 
-    /** Runs the jobs in order. A harness's canaries run when it first has a pass to vouch for. */
+    /** Ends the run this long after its first counter-example, which is printed as soon as it is found. */
+    public void failFast(Duration afterFirstFailure) {
+        graceAfterFailure = afterFirstFailure;
+    }
+
+    /**
+     * Runs the jobs side by side, starting them in order, and then one by one those that must run alone. A harness's
+     * canaries run when it first has a pass to vouch for.
+     */
     public void checkOnce(List<Job> jobs) throws IOException, InterruptedException {
-        Map<Harness, List<Result>> mustFail = new EnumMap<>(Harness.class);
         long harnesses = jobs.stream().map(Job::harness).distinct().count();
-        int weightLeft = jobs.size() * WEIGHT_OF_A_KEY + (int) harnesses;
+        weightLeft.set(jobs.size() * WEIGHT_OF_A_KEY + (int) harnesses);
+        Map<Job, JobRunner.Outcome> outcomes = new ConcurrentHashMap<>();
+        for (boolean alone : List.of(false, true)) {
+            int lanes = alone ? 1 : Cores.lanes(jobs.stream().anyMatch(Job::deep));
+            Cores.sideBySide(
+                    lanes,
+                    jobs.stream()
+                            .filter(job -> Cores.mustRunAlone(job.harness()) == alone)
+                            .<Cores.Task<Job>>map(job -> () -> {
+                                outcomes.put(job, checkAndVouch(job, lanes));
+                                return job;
+                            })
+                            .toList());
+        }
         for (Job job : jobs) {
-            weightLeft -= WEIGHT_OF_A_KEY;
-            JobRunner.Outcome outcome = start(job, share(WEIGHT_OF_A_KEY, weightLeft));
+            JobRunner.Outcome outcome = Objects.requireNonNull(outcomes.get(job));
             noteFailures(job, outcome);
             notChecked.addAll(outcome.notChecked());
-            if (!mustFail.containsKey(job.harness())
-                    && outcome.results().stream()
-                            .anyMatch(result -> result.verdict().passed())) {
-                weightLeft--;
-                Job canary = new Job(job.harness(), Request.CANARY, List.of(), false, job.seed());
-                // Every pass of the harness depends on it, so it may take as long as a key.
-                List<Result> ofCanary =
-                        start(canary, share(WEIGHT_OF_A_KEY, weightLeft)).results();
-                mustFail.put(job.harness(), ofCanary);
-                canaries.addAll(ofCanary);
-            }
+            List<Result> ofCanary = mustFail.getOrDefault(job.harness(), List.of());
             List<Result> trusted = new ArrayList<>(outcome.results());
-            trusted.replaceAll(result -> trustOnlyIf(mustFail.getOrDefault(job.harness(), List.of()), result));
+            trusted.removeIf(result -> result.verdict().passed() && ofCanary.isEmpty());
+            trusted.replaceAll(result -> trustOnlyIf(ofCanary, result));
             results.put(job, trusted);
         }
+    }
+
+    private JobRunner.Outcome checkAndVouch(Job job, int lanes) throws IOException, InterruptedException {
+        // A job that has only a part of the machine needs a larger share of the time.
+        int weight = WEIGHT_OF_A_KEY * lanes;
+        JobRunner.Outcome outcome = start(job, share(weight, weightLeft.addAndGet(-WEIGHT_OF_A_KEY)));
+        if (outcome.results().stream().anyMatch(result -> result.verdict().passed())
+                && mustFail.putIfAbsent(job.harness(), List.of()) == null) {
+            Job canary = new Job(job.harness(), Request.CANARY, List.of(), false, job.seed());
+            // Every pass of the harness depends on it, so it may take as long as a key.
+            List<Result> ofCanary =
+                    start(canary, share(weight, weightLeft.decrementAndGet())).results();
+            if (!cutShort.contains(canary)) {
+                mustFail.put(job.harness(), ofCanary);
+            }
+        }
+        return outcome;
     }
 
     /** Repeats the sampled checks with new seeds until the budget is spent or something does not pass. */
@@ -144,7 +183,12 @@ public final class CheckRun {
     }
 
     public List<Result> canaries() {
-        return canaries;
+        return mustFail.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** Returns whether {@link #failFast} kept some check from running. */
+    public boolean stoppedEarly() {
+        return !cutShort.isEmpty();
     }
 
     public List<NotChecked> notChecked() {
@@ -168,20 +212,40 @@ public final class CheckRun {
     }
 
     private JobRunner.Outcome start(Job job, Duration limit) throws IOException, InterruptedException {
-        progress.println(job.harness() + ": " + (job.isCanary() ? "canaries, which must fail" : job.key()));
-        progress.flush();
-        return runner.run(job, limit, this::show);
+        if (mustStop(job)) {
+            return new JobRunner.Outcome(List.of(), List.of(), false);
+        }
+        return runner.runUntil(soFar -> mustStop(job), job, limit, this::show);
+    }
+
+    private boolean mustStop(Job job) {
+        Deadline end = stop.get();
+        if (end == null || !end.hasPassed()) {
+            return false;
+        }
+        cutShort.add(job);
+        return true;
     }
 
     private void show(Result result) {
-        boolean caught = result.key().equals(Request.CANARY) && result.verdict() == Verdict.FAILED;
-        progress.println(String.format(
+        boolean failed = result.verdict() == Verdict.FAILED;
+        boolean caught = failed && result.key().equals(Request.CANARY);
+        String line = String.format(
                 Locale.ROOT,
-                "  %-10s %5.1f s  %s: %s",
+                "%-10s %5.1f s  %s",
                 caught ? "caught" : result.verdict(),
                 result.seconds(),
-                result.name(),
-                result.bounds()));
+                result.fullName());
+        if (!caught && !result.verdict().passed()) {
+            line += ": " + result.bounds();
+        }
+        if (failed
+                && !caught
+                && graceAfterFailure != null
+                && stop.compareAndSet(null, new Deadline(graceAfterFailure))) {
+            line += "\n" + Objects.requireNonNullElse(result.detail(), "").indent(2) + "To repeat: " + result.repeat();
+        }
+        progress.println(Report.printable(line));
         progress.flush();
     }
 

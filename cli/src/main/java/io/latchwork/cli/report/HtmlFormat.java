@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.latchwork.cli.report.Report.Cell;
 import io.latchwork.cli.report.Report.Chart;
+import io.latchwork.cli.report.Report.Details;
 import io.latchwork.cli.report.Report.Finding;
 import io.latchwork.cli.report.Report.Matrix;
 import io.latchwork.cli.report.Report.Notes;
@@ -52,6 +53,8 @@ final class HtmlFormat {
         }
         if (section instanceof Matrix matrix) {
             matrix(matrix);
+        } else if (section instanceof Details details) {
+            matrix(details.matrix());
         } else if (section instanceof Chart chart) {
             wide(RatioChart.draw(chart.bars()));
         } else if (section instanceof Notes notes) {

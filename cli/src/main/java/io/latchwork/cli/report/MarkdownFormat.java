@@ -1,10 +1,12 @@
 package io.latchwork.cli.report;
 
 import io.latchwork.cli.report.Report.Cell;
+import io.latchwork.cli.report.Report.Details;
 import io.latchwork.cli.report.Report.Finding;
 import io.latchwork.cli.report.Report.Matrix;
 import io.latchwork.cli.report.Report.Notes;
 import io.latchwork.cli.report.Report.Section;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,19 +22,21 @@ final class MarkdownFormat {
         StringBuilder page = new StringBuilder("## " + escape(report.title) + "\n\n" + escape(report.summary) + "\n");
         for (Section section : report.sections) {
             if (section instanceof Matrix matrix) {
-                page.append(title(section)).append(row(matrix.heading().stream().map(MarkdownFormat::escape)));
-                page.append("|---".repeat(matrix.heading().size())).append("|\n");
-                for (List<Cell> cells : matrix.rows()) {
-                    page.append(row(cells.stream().map(MarkdownFormat::cell)));
-                }
+                page.append(table(matrix));
             } else if (section instanceof Notes notes) {
                 page.append(title(section));
                 notes.lines().forEach(line -> page.append("- " + escape(line) + "\n"));
             }
         }
+        List<String> longParts = new ArrayList<>();
+        report.findings.forEach(finding -> longParts.add(finding(finding)));
+        for (Section section : report.sections) {
+            if (section instanceof Details details) {
+                longParts.add(table(details.matrix()));
+            }
+        }
         int leftOut = 0;
-        for (Finding finding : report.findings) {
-            String text = finding(finding);
+        for (String text : longParts) {
             if (page.length() + text.length() > ROOM) {
                 leftOut++;
             } else {
@@ -40,6 +44,14 @@ final class MarkdownFormat {
             }
         }
         return page + (leftOut == 0 ? "" : "\nNo room for " + leftOut + " more; the other formats have them all.\n");
+    }
+
+    private static String table(Matrix matrix) {
+        StringBuilder table = new StringBuilder(title(matrix));
+        table.append(row(matrix.heading().stream().map(MarkdownFormat::escape)));
+        table.append("|---".repeat(matrix.heading().size())).append("|\n");
+        matrix.rows().forEach(cells -> table.append(row(cells.stream().map(MarkdownFormat::cell))));
+        return table.toString();
     }
 
     private static String finding(Finding finding) {

@@ -31,6 +31,14 @@ public final class Report {
     /** A table. The first line of a cell has its tone. */
     public record Matrix(String title, List<String> heading, List<List<Cell>> rows) implements Section {}
 
+    /** A table too long for a screen. The pages always show it, and the text only if {@link #showDetails} says so. */
+    public record Details(Matrix matrix) implements Section {
+        @Override
+        public String title() {
+            return matrix.title();
+        }
+    }
+
     public record Cell(String text, Tone tone) {
         public static Cell plain(String text) {
             return new Cell(text, Tone.PLAIN);
@@ -61,6 +69,7 @@ public final class Report {
     final List<Section> sections = new ArrayList<>();
     final Map<String, Object> data = new LinkedHashMap<>();
     String summary = "";
+    boolean detailsInText;
 
     /** The results are the records that JSON lists under that name. */
     public Report(String command, List<?> results) {
@@ -79,11 +88,17 @@ public final class Report {
     /** Adds the section unless there is nothing in it. */
     public void add(Section section) {
         boolean empty = (section instanceof Matrix matrix && matrix.rows().isEmpty())
+                || (section instanceof Details details
+                        && details.matrix().rows().isEmpty())
                 || (section instanceof Notes notes && notes.lines().isEmpty())
                 || (section instanceof Chart chart && chart.bars().isEmpty());
         if (!empty) {
             sections.add(section);
         }
+    }
+
+    public void showDetails(boolean inText) {
+        detailsInText = inText;
     }
 
     /** Adds a member to the JSON, beside {@code results}. */
@@ -109,7 +124,7 @@ public final class Report {
     }
 
     /** Replaces what could steer a terminal or is not allowed in XML. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return text.replace("\r\n", "\n").replaceAll("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF&&[^\\n\\t]]", "?");
     }
 }

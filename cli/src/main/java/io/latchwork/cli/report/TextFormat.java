@@ -1,5 +1,6 @@
 package io.latchwork.cli.report;
 
+import io.latchwork.cli.report.Report.Details;
 import io.latchwork.cli.report.Report.Finding;
 import io.latchwork.cli.report.Report.Matrix;
 import io.latchwork.cli.report.Report.Notes;
@@ -15,6 +16,11 @@ public record TextFormat(boolean colour) {
             text.append(Report.printable(finding.detail()).indent(2));
             if (finding.repeat() != null) {
                 text.append(Report.printable("To repeat: " + finding.repeat() + "\n"));
+            }
+        }
+        for (Section section : report.sections) {
+            if (section instanceof Details details && report.detailsInText) {
+                text.append(title(section, Tone.PLAIN)).append(new Table(details.matrix()).text(this::paint));
             }
         }
         for (Section section : report.sections) {

@@ -1,5 +1,6 @@
 package io.latchwork.cli.review;
 
+import io.latchwork.cli.options.BoundsOption;
 import io.latchwork.cli.options.BudgetConverter;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.ReportOptions;
@@ -33,6 +34,9 @@ public final class ReviewCommand implements Callable<Integer> {
     @Mixin
     ReportOptions reports;
 
+    @Mixin
+    BoundsOption bounds;
+
     @Option(
             names = "--base",
             paramLabel = "REV",
@@ -60,6 +64,7 @@ public final class ReviewCommand implements Callable<Integer> {
             err.println("latchwork: " + e.getMessage());
             return ExitCode.USAGE;
         }
+        report.showDetails(bounds.shown);
         return reports.publish(report);
     }
 }

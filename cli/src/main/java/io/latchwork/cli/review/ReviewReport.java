@@ -46,6 +46,7 @@ record ReviewReport(Change change, Impact impact) {
         report.add(new Notes("", Tone.PLAIN, scope()));
         CheckReport checks = new CheckReport(impact.keys(), List.of(Harness.values()), run.results(), run.notChecked());
         checks.addResults(report);
+        checks.vouchIfPassed(report);
         report.put("canaries", run.canaries());
         addFailures(report, failures);
         addWarnings(report, warnings);

@@ -33,6 +33,11 @@ public final class Scratch implements AutoCloseable {
         void run() throws IOException;
     }
 
+    /** A look at a process that is being watched. */
+    public interface Poll {
+        void run() throws IOException, InterruptedException;
+    }
+
     /** Returns a new folder. All of them have the same parent. */
     public synchronized Path newFolder() throws IOException {
         refuseIfCleared();
@@ -43,6 +48,15 @@ public final class Scratch implements AutoCloseable {
     public synchronized void write(Work work) throws IOException {
         refuseIfCleared();
         work.run();
+    }
+
+    /** Removes a folder with all that is in it. */
+    public synchronized void remove(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        }
     }
 
     /** Starts a process with no input, whose output goes to {@code log}. */
@@ -57,6 +71,7 @@ public final class Scratch implements AutoCloseable {
         Process process = builder.redirectOutput(output.toFile())
                 .redirectError(errors.toFile())
                 .start();
+        processes.removeIf(earlier -> !earlier.isAlive());
         processes.add(process);
         process.getOutputStream().close();
         return process;
@@ -75,7 +90,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     /** Polls until the process ends, and once more. Returns false if it overran the limit and was killed. */
-    public static boolean watch(Process process, Duration limit, Work poll) throws IOException, InterruptedException {
+    public static boolean watch(Process process, Duration limit, Poll poll) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + limit.toNanos();
         boolean ended;
         do {
@@ -137,10 +152,8 @@ public final class Scratch implements AutoCloseable {
         processes.stream().filter(Process::isAlive).forEach(Scratch::kill);
         // A process that is dying may still make or remove a file.
         for (int triesLeft = 10; Files.exists(root); triesLeft--) {
-            try (Stream<Path> files = Files.walk(root)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(file);
-                }
+            try {
+                remove(root);
             } catch (IOException | UncheckedIOException e) {
                 if (triesLeft == 0) {
                     System.err.println("latchwork: cannot remove " + root + ": " + e);

@@ -8,6 +8,7 @@ import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.TextFormat;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.FakeHarness;
 import io.latchwork.cli.run.InScratch;
@@ -15,12 +16,19 @@ import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
 import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Verdict;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CheckRunTest extends InScratch {
@@ -48,9 +56,15 @@ class CheckRunTest extends InScratch {
     }
 
     private static String report(CheckRun run) {
+        return report(run, false);
+    }
+
+    private static String report(CheckRun run, boolean bounds) {
         Report report = new Report("check", run.results());
         CheckReport checks = new CheckReport(KEYS, HARNESSES, run.results(), run.notChecked());
+        report.showDetails(bounds);
         checks.addResults(report);
+        checks.vouchIfPassed(report);
         checks.addNotChecked(report, List.of());
         assertEquals(Result.worst(run.results()).exitStatus(), report.exitStatus());
         return new TextFormat(false).write(report);
@@ -83,26 +97,83 @@ class CheckRunTest extends InScratch {
     }
 
     @Test
-    void aPassShowsItsBoundsAndWhatWasNotChecked() throws Exception {
+    void aPassShowsWhatWasNotCheckedAndOnRequestItsBounds() throws Exception {
         CheckRun run = run(Map.of());
         assertEquals(0, Result.worst(run.results()).exitStatus());
         assertEquals("""
 
+                The weakest verdict, and the number of checks
                              lincheck
-                ---------------------
-                lwlock       SAMPLED
-                             ten runs
-                ---------------------
-                groupcommit  SAMPLED
-                             ten runs
-                ---------------------
+                ----------------------
+                lwlock       SAMPLED 1
+                groupcommit  SAMPLED 1
 
                 Not checked
                 - lwlock lincheck wide: too few cores
                 - groupcommit lincheck wide: too few cores
 
-                2 passed, 0 failed. Checked within these bounds.
+                2 passed, 0 failed. Checked within these bounds; --bounds lists them.
                 """, report(run));
+        assertTrue(report(run, true).contains("groupcommit lincheck first  SAMPLED  ten runs"));
+    }
+
+    @Test
+    void theTableOfEveryKeyAndHarnessFitsAScreen() {
+        List<Result> results = new ArrayList<>();
+        for (Key key : Key.values()) {
+            for (Harness harness : Harness.values()) {
+                for (int check = 0; check < 20 && key.isCheckedBy(harness); check++) {
+                    results.add(new Result(
+                            "" + key,
+                            "" + harness,
+                            "c" + check,
+                            Verdict.COMPLETE,
+                            "x ".repeat(99),
+                            0,
+                            null,
+                            null,
+                            null));
+                }
+            }
+        }
+        Report report = new Report("check", results);
+        new CheckReport(List.of(Key.values()), List.of(Harness.values()), results, List.of()).addResults(report);
+        String text = new TextFormat(false).write(report);
+        assertTrue(text.lines().count() <= 24 && text.lines().allMatch(line -> line.length() <= 100), text);
+    }
+
+    @Test
+    void aRunThatFailsFastPrintsTheFailureAndEndsTheRest() throws Exception {
+        StringWriter said = new StringWriter();
+        JobRunner.Launcher fake =
+                job -> FakeHarness.command(job.key().equals("lwlock") ? "failsAndGoesOn" : "hangs", job);
+        CheckRun run =
+                new CheckRun(new JobRunner(fake, scratch), new Deadline(Duration.ofHours(1)), new PrintWriter(said));
+        run.failFast(Duration.ZERO);
+        run.checkOnce(JOBS);
+        assertEquals(List.of(Verdict.FAILED), verdicts(run));
+        assertTrue(run.stoppedEarly());
+        assertTrue(said.toString().contains("lost update\n  step one\n  step two\nTo repeat"), said::toString);
+    }
+
+    @Test
+    void aStressRunNeverOverlapsAnotherJob() throws Exception {
+        Path running = Files.createDirectory(scratch.newFolder().resolve("running"));
+        JobRunner.Launcher fake = job -> {
+            List<String> command = new ArrayList<>(FakeHarness.command(job.isCanary() ? "fails" : "passes", job));
+            String mark = "'" + running.resolve(job.harness() + job.key()) + "'";
+            String alone = "[ $(ls '" + running + "' | wc -l) = 1 ] || exit 1; ";
+            command.set(
+                    2,
+                    "touch " + mark + "; sleep 0.1; " + (Cores.mustRunAlone(job.harness()) ? alone : "") + "rm " + mark
+                            + "; " + command.get(2));
+            return command;
+        };
+        CheckRun run = new CheckRun(new JobRunner(fake, scratch), new Deadline(Duration.ofHours(1)), quiet);
+        run.checkOnce(Stream.of(Harness.values())
+                .flatMap(harness -> KEYS.stream().map(key -> new Job(harness, "" + key, List.of(), false, 1)))
+                .toList());
+        assertEquals(Collections.nCopies(2 * Harness.values().length, Verdict.SAMPLED), verdicts(run));
     }
 
     @Test
