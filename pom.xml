@@ -326,6 +326,7 @@
                   <exclude>io.latchwork.internal</exclude>
                   <exclude>io.latchwork.fastpath</exclude>
                   <exclude>io.latchwork.checker.jdk</exclude>
+                  <exclude>io.latchwork.checker.linearizable</exclude>
                   <exclude>io.latchwork.checker.memory</exclude>
                   <exclude>io.latchwork.checker.program</exclude>
                   <exclude>io.latchwork.checker.report</exclude>

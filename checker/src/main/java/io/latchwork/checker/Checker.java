@@ -32,7 +32,7 @@ public final class Checker {
 
     private final Plan plan;
 
-    private Checker(Plan plan) {
+    Checker(Plan plan) {
         LoadedScenario.requireScenario(plan);
         this.plan = plan;
     }
@@ -131,6 +131,10 @@ public final class Checker {
         Set<String> names = new TreeSet<>(List.of(threadNames));
         if (names.size() < 2) {
             throw new IllegalArgumentException("it takes two threads or more to be alike: " + names);
+        }
+        if (plan.structure != null) {
+            throw new IllegalArgumentException(
+                    "the threads of generated scenarios make different calls, so they cannot be declared alike");
         }
         plan.alike.add(names);
         return this;

@@ -3,6 +3,8 @@ package io.latchwork.checker;
 import io.latchwork.checker.execution.Bounds;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.linearizable.Round;
+import io.latchwork.checker.linearizable.Rounds;
 import io.latchwork.checker.runtime.JavaInterpreter;
 import io.latchwork.checker.runtime.Setup;
 import io.latchwork.checker.search.Finding;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -35,6 +38,7 @@ final class Exploration {
     private final Progress progress;
     private final Set<Fact> facts = new HashSet<>();
     private final Set<String> contended = new HashSet<>();
+    private final @Nullable Rounds rounds;
     private LoadedScenario scenario;
     private Bounds bounds;
 
@@ -46,7 +50,8 @@ final class Exploration {
         this.plan = plan;
         this.observer = observer;
         this.progress = new Progress(plan);
-        this.scenario = new LoadedScenario(plan, facts);
+        this.scenario = new LoadedScenario(plan, facts, null);
+        this.rounds = plan.structure == null ? null : new Rounds(plan.structure, scenario.operations());
         this.bounds = new Bounds(plan.flukes, Interpreter.LONG_JUMP);
     }
 
@@ -55,13 +60,64 @@ final class Exploration {
             Finding finding = search();
             return finding != null && finding.stop() instanceof Ending.Failure ? explain(finding) : judge(finding);
         } catch (Unfinished e) {
-            return conclude(Verdict.INCOMPLETE, String.valueOf(e.getMessage()));
+            return conclude(Verdict.INCOMPLETE, e.getMessage() + (rounds == null ? "" : rounds.describeProgress()));
         }
     }
 
     /** Searches up to the first execution that fails or cannot be followed, and returns null if there is none. */
     @Nullable
     Finding search() throws Unfinished {
+        if (rounds == null) {
+            return searchWithEachJump();
+        }
+        for (Round round = next(rounds); round != null; round = next(rounds)) {
+            Finding finding = search(round);
+            if (finding != null) {
+                return finding;
+            }
+        }
+        return null;
+    }
+
+    /** The round of generated scenarios with this number, for which only the specification needs to be run. */
+    Round skipTo(int number) throws Unfinished {
+        Rounds all = Objects.requireNonNull(rounds);
+        for (Round round = next(all); round != null; round = next(all)) {
+            plan.generated = all.describeBounds();
+            if (round.number == number) {
+                return round;
+            }
+            if (round.runsSpecification && search(round) != null) {
+                break;
+            }
+        }
+        throw new Unfinished(Replay.DIVERGED + "its specification does something else", null);
+    }
+
+    private static @Nullable Round next(Rounds rounds) throws Unfinished {
+        try {
+            return rounds.next();
+        } catch (Rounds.Refusal e) {
+            throw new Unfinished(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private @Nullable Finding search(Round round) throws Unfinished {
+        Tally before = total();
+        earlier = before;
+        tally = new Tally();
+        scenario = scenario.in(round);
+        bounds = new Bounds(plan.flukes, Interpreter.LONG_JUMP);
+        Finding finding = searchWithEachJump();
+        round.outcomes().forEach(tally::addOutcome);
+        if (round.runsSpecification && finding == null) {
+            earlier = before;
+            tally = new Tally();
+        }
+        return finding;
+    }
+
+    private @Nullable Finding searchWithEachJump() throws Unfinished {
         Finding finding = searchUntilNothingIsLearned(plan.preemptions);
         OptionalInt few = OptionalInt.of(Math.min(plan.preemptions.orElse(1), 1));
         for (long jump : scenario.setup.deadlines.shorterJumps()) {
@@ -111,7 +167,7 @@ final class Exploration {
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
-                observer);
+                scenario.round != null ? scenario.round : observer);
         try (Team team = Team.start(problem)) {
             Team.Report report = await(team);
             tally = report.tally();
@@ -146,7 +202,7 @@ final class Exploration {
     private Unfinished unfinished(String why, Team.Report soFar, Exception cause) {
         tally = soFar.tally();
         int preemptions = scenario.setup.wronglyFolded().isEmpty() ? soFar.finishedPreemptions() : -1;
-        String finished = preemptions < 0
+        String finished = preemptions < 0 || rounds != null
                 ? ""
                 : "; finished: every schedule with up to " + Plan.count(preemptions, "preemption")
                         + ", counting stale values and flukes as such";
@@ -174,7 +230,7 @@ final class Exploration {
         if (!missed.isEmpty()) {
             return conclude(Verdict.FAILED, "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
         }
-        return conclude(plan.preemptions.isPresent() ? Verdict.BOUNDED : Verdict.COMPLETE, "");
+        return conclude(plan.preemptions.isPresent() || rounds != null ? Verdict.BOUNDED : Verdict.COMPLETE, "");
     }
 
     private static String describe(Ending.Stop stop) {
@@ -205,6 +261,7 @@ final class Exploration {
     }
 
     private Result result(Verdict verdict, String reason, @Nullable CounterExample story, @Nullable Path file) {
+        plan.generated = rounds == null ? "" : rounds.describeBounds();
         return new Result(plan, total(), contended, elapsed(), verdict, reason, story, file);
     }
 

@@ -4,6 +4,8 @@ import io.latchwork.checker.execution.Bounds;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.jdk.Texts;
+import io.latchwork.checker.linearizable.Operations;
+import io.latchwork.checker.linearizable.Round;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Narrator;
@@ -20,6 +22,7 @@ import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -42,27 +45,52 @@ final class LoadedScenario {
     final Set<Fact> facts;
     private final Plan plan;
     private final HandleTable handles;
-    private final Constructor<?> constructor;
+
+    /** The generated scenarios that it stands for, if its class is a data structure. */
+    final @Nullable Round round;
 
     /** Throws {@link IllegalArgumentException} if the class is missing or is not a scenario. */
-    LoadedScenario(Plan plan, Set<Fact> facts) {
-        this(plan, facts, takeLoader(plan, facts), null);
+    LoadedScenario(Plan plan, Set<Fact> facts, @Nullable Round round) {
+        this(plan, facts, round, takeLoader(plan, facts), null);
     }
 
-    private LoadedScenario(Plan plan, Set<Fact> facts, CheckedClassLoader loader, @Nullable HandleTable handles) {
+    private LoadedScenario(
+            Plan plan,
+            Set<Fact> facts,
+            @Nullable Round round,
+            CheckedClassLoader loader,
+            @Nullable HandleTable handles) {
         this.plan = plan;
         this.facts = Set.copyOf(facts);
         this.loader = loader;
         this.handles = handles != null ? handles : new HandleTable(loader);
-        this.constructor = findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
-        this.setup = new Setup(loader, this.handles, this::call, facts);
+        this.round = round;
+        this.setup = new Setup(loader, this.handles, program(), facts);
+    }
+
+    /** The same classes, for other generated scenarios. */
+    LoadedScenario in(Round next) {
+        return new LoadedScenario(plan, facts, next, loader, handles);
+    }
+
+    Operations operations() {
+        return Operations.of(Objects.requireNonNull(plan.structure), plan.arguments, loader);
+    }
+
+    private Setup.Scenario program() {
+        if (plan.structure != null) {
+            return round == null ? () -> "" : round.programOn(operations());
+        }
+        Constructor<?> constructor =
+                findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
+        return () -> call(constructor);
     }
 
     /** The same scenario for another round. Its classes are rewritten again only if other stand-ins are wanted. */
     LoadedScenario knowing(Set<Fact> moreFacts) {
         return realClasses(moreFacts).equals(realClasses(facts))
-                ? new LoadedScenario(plan, moreFacts, loader, handles)
-                : new LoadedScenario(plan, moreFacts);
+                ? new LoadedScenario(plan, moreFacts, round, loader, handles)
+                : new LoadedScenario(plan, moreFacts, round);
     }
 
     /** Follows the script with a trace, on a thread of its own so that the caller can give up on it. */
@@ -72,9 +100,12 @@ final class LoadedScenario {
             FutureTask<Rerun> task = new FutureTask<>(() -> {
                 Execution execution = new Execution(interpreter, bounds, new HashSet<>());
                 Ending ending = script.follow(execution);
-                return new Rerun(
-                        ending,
-                        ending instanceof Ending.Failure failure ? Narrator.tell(execution, trace, failure) : null);
+                ending = round == null ? ending : round.judge(execution, ending);
+                if (!(ending instanceof Ending.Failure failure)) {
+                    return new Rerun(ending, null);
+                }
+                CounterExample story = Narrator.tell(execution, trace, failure);
+                return new Rerun(ending, round == null ? story : round.withCalls(story, execution, failure));
             });
             Thread thread = new Thread(task, "latchwork-replay");
             thread.setDaemon(true);
@@ -103,7 +134,7 @@ final class LoadedScenario {
                 .collect(Collectors.toSet());
     }
 
-    private String call() throws Throwable {
+    private String call(Constructor<?> constructor) throws Throwable {
         Object[] arguments = constructor.getParameterCount() == 0
                 ? new Object[0]
                 : new Object[] {plan.arguments.toArray(String[]::new)};
@@ -119,7 +150,11 @@ final class LoadedScenario {
     /** Throws {@link IllegalArgumentException} if the class is missing or cannot be a scenario with any arguments. */
     static void requireScenario(Plan plan) {
         CheckedClassLoader loader = CheckedClassLoader.take(plan.source, field -> false);
-        findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS));
+        if (plan.structure != null) {
+            Operations.of(plan.structure, null, loader);
+        } else {
+            findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS));
+        }
         loader.giveBack();
     }
 

@@ -1,5 +1,6 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.linearizable.Declaration;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A scenario and all the options of its exploration. */
 final class Plan {
@@ -30,6 +32,13 @@ final class Plan {
     Duration budget = Duration.ofMinutes(1);
     Path replayDirectory = Path.of("target", "counter-examples");
 
+    /** Set if the class is a data structure, whose scenarios are to be generated. */
+    @Nullable
+    Declaration structure;
+
+    /** The generated scenarios, for the bounds. */
+    String generated = "";
+
     Plan(ClassLoader source, String scenario) {
         this.source = source;
         this.scenario = scenario;
@@ -41,7 +50,7 @@ final class Plan {
     }
 
     String describeBounds() {
-        return "RC11; "
+        return (generated.isEmpty() ? "" : generated + "; ") + "RC11; "
                 + (preemptions.isPresent() ? "at most " + count(preemptions.getAsInt(), "preemption") + "; " : "")
                 + count(Fluke.WAKE_UP, "spurious wake-up") + ", "
                 + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "

@@ -4,6 +4,8 @@ import io.latchwork.checker.execution.Bounds;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.linearizable.Declaration;
+import io.latchwork.checker.linearizable.Round;
 import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.report.ReplayFile;
 import io.latchwork.checker.search.Finding;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records all that it takes to run a failed execution again, and runs it. */
 final class Replay {
-    private static final String DIVERGED = "the code has diverged from the counter-example: ";
+    static final String DIVERGED = "the code has diverged from the counter-example: ";
 
     private static final String FOUND_AGAIN =
             " (found again by searching, since format 1 has the steps of an earlier checker)";
@@ -46,6 +48,8 @@ final class Replay {
         return new ReplayFile()
                 .add(ReplayFile.Key.SCENARIO, List.of(plan.scenario))
                 .add(ReplayFile.Key.ARGUMENT, plan.arguments)
+                .add(ReplayFile.Key.LINEARIZABLE, plan.structure == null ? List.of() : plan.structure.lines())
+                .add(ReplayFile.Key.ROUND, scenario.round == null ? List.of() : List.of(scenario.round.number))
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
                 .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
@@ -101,6 +105,8 @@ final class Replay {
     private static Plan planOf(ReplayFile saved, ClassLoader classFiles) {
         Plan plan = new Plan(classFiles, saved.only(ReplayFile.Key.SCENARIO));
         plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);
+        List<String> structure = saved.all(ReplayFile.Key.LINEARIZABLE);
+        plan.structure = structure.isEmpty() ? null : Declaration.parse(plan.scenario, structure);
         saved.all(ReplayFile.Key.ALLOWED_RACE).stream()
                 .filter(field -> !saved.isOfFirstFormat() || !field.startsWith("java.")) // those that the JDK intends
                 .forEach(plan.allowedRaces::add);
@@ -116,7 +122,11 @@ final class Replay {
         Set<Fact> facts =
                 saved.all(ReplayFile.Key.FACT).stream().map(Fact::parse).collect(Collectors.toSet());
         Bounds bounds = new Bounds(plan.flukes, Long.parseLong(saved.only(ReplayFile.Key.CLOCK_JUMP)));
-        LoadedScenario scenario = new LoadedScenario(plan, facts);
+        plan.budget = TIME_TO_FIND_AGAIN;
+        Round round = plan.structure == null
+                ? null
+                : new Exploration(plan, Observer.NONE).skipTo(Integer.parseInt(saved.only(ReplayFile.Key.ROUND)));
+        LoadedScenario scenario = new LoadedScenario(plan, facts, round);
         return new Replayed(scenario, scenario.rerun(saved.script(), bounds, true, NO_LIMIT));
     }
 

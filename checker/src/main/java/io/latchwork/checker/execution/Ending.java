@@ -4,6 +4,7 @@ import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Variable;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** How an execution ended. */
 public sealed interface Ending {
@@ -38,6 +39,15 @@ public sealed interface Ending {
 
     /** Two accesses to the variable race. */
     record Raced(Variable variable, Event earlier, Event later) implements Failure {}
+
+    /**
+     * The specification cannot give the results that the calls had.
+     *
+     * @param order the actions, in an order in which they can be told
+     * @param mustPrecede the pairs of them that no telling may swap, beyond those that the graph orders
+     */
+    record Unexplained(String summary, List<Action> order, BiPredicate<Action, Action> mustPrecede)
+            implements Failure {}
 
     /** These threads wait for ever, or spin for ever if {@code spinning} is set. */
     record Stuck(List<Integer> threads, boolean spinning) implements Failure {}

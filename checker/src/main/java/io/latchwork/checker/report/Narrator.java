@@ -12,6 +12,7 @@ import io.latchwork.checker.program.Names;
 import io.latchwork.checker.runtime.Cell;
 import io.latchwork.checker.runtime.ThreadFacts;
 import io.latchwork.checker.runtime.Trace;
+import io.latchwork.checker.step.Cue;
 import io.latchwork.checker.step.Fluke;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Step;
@@ -35,7 +36,7 @@ public final class Narrator {
 
     /** The remarks that are worth a line although they touch no variable. */
     private static final Set<Operation> REMARKS =
-            EnumSet.of(Operation.FENCE, Operation.SPAWN, Operation.EXPIRE, Operation.READ_CLOCK);
+            EnumSet.of(Operation.FENCE, Operation.SPAWN, Operation.EXPIRE, Operation.READ_CLOCK, Operation.RETURN);
 
     /** A start is told by the step that follows it, and an end by the join that sees it. */
     private static final Set<Operation> UNTOLD = EnumSet.of(Operation.START, Operation.END);
@@ -72,7 +73,10 @@ public final class Narrator {
         if (failure instanceof Ending.Raced race) {
             Collections.addAll(racing, race.earlier(), race.later());
         }
-        List<CounterExample.Step> steps = number(StoryOrder.of(execution, worthTelling()));
+        List<CounterExample.Step> steps = number(
+                failure instanceof Ending.Unexplained calls
+                        ? StoryOrder.of(execution, worthTelling(calls.order()), calls.mustPrecede())
+                        : StoryOrder.of(execution, worthTelling(execution.actions()), (earlier, later) -> false));
         List<String> threads =
                 execution.threads().stream().map(thread -> name(thread.id)).toList();
         Kind kind = kindOf(failure);
@@ -84,6 +88,9 @@ public final class Narrator {
             Cell cell = trace.cellOf(race.variable());
             String variable = cell.field() == null ? labels.of(cell) : cell.kind();
             return new CounterExample(kind, "data race on " + variable, accesses, threads, steps);
+        }
+        if (failure instanceof Ending.Unexplained calls) {
+            return new CounterExample(kind, calls.summary(), List.of(), threads, steps);
         }
         if (failure instanceof Ending.Thrown thrown) {
             String summary = name(thrown.thread()) + " threw "
@@ -103,7 +110,7 @@ public final class Narrator {
     }
 
     /** Leaves out what only one thread touches, and what does not change once there is a second. */
-    private List<Action> worthTelling() {
+    private List<Action> worthTelling(List<Action> actions) {
         Map<Variable, Integer> firstUsers = new HashMap<>();
         Set<Variable> shared = new HashSet<>();
         Set<Variable> changing = new HashSet<>();
@@ -121,10 +128,11 @@ public final class Narrator {
             }
         }
         shared.retainAll(changing);
-        return execution.actions().stream()
+        return actions.stream()
                 .filter(action -> action.isAccess()
                         ? isWorthTelling(action, shared.contains(action.variable()))
-                        : REMARKS.contains(action.step.operation))
+                        : REMARKS.contains(action.step.operation)
+                                || !callOf(action).isEmpty())
                 .toList();
     }
 
@@ -181,12 +189,21 @@ public final class Narrator {
             case FENCE -> fenceName(step.mode);
             default -> step.operation.verb;
         };
-        String subject = execution.threads().stream()
-                .filter(thread -> thread.spawnedBy == action)
-                .map(thread -> name(thread.id))
-                .collect(Collectors.joining());
+        String subject = callOf(action)
+                + execution.threads().stream()
+                        .filter(thread -> thread.spawnedBy == action)
+                        .map(thread -> name(thread.id))
+                        .collect(Collectors.joining());
         return new CounterExample.Step(
                 number, action.thread, verb, subject, "", "", "", trace.sourceOf(step), OptionalInt.empty(), false);
+    }
+
+    /** The call that the step begins, or the result with which it returns. Empty for other steps. */
+    private String callOf(Action action) {
+        if (action.step.detail instanceof Cue cue) {
+            return cue.describeIn(execution.pickedCase());
+        }
+        return action.step.operation == Operation.RETURN ? String.valueOf(action.step.detail) : "";
     }
 
     private CounterExample.Step access(Action action, int number, OptionalInt staleFrom) {

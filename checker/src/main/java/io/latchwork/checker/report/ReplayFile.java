@@ -24,6 +24,8 @@ public final class ReplayFile {
     public enum Key {
         SCENARIO,
         ARGUMENT,
+        LINEARIZABLE,
+        ROUND,
         CLASS_PATH,
         ALLOWED_RACE,
         FLUKES,

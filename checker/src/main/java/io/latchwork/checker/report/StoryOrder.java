@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /**
  * Puts steps in the order that is easiest to believe. The search runs each thread as far as it can and lets later
@@ -19,17 +20,19 @@ final class StoryOrder {
 
     private final Execution execution;
     private final List<Action> left;
+    private final BiPredicate<Action, Action> mustPrecede;
 
-    private StoryOrder(Execution execution, List<Action> steps) {
+    private StoryOrder(Execution execution, List<Action> steps, BiPredicate<Action, Action> mustPrecede) {
+        this.mustPrecede = mustPrecede;
         this.execution = execution;
         left = new ArrayList<>(steps);
     }
 
-    static List<Action> of(Execution execution, List<Action> steps) {
+    static List<Action> of(Execution execution, List<Action> steps, BiPredicate<Action, Action> mustPrecede) {
         if (steps.size() > MAX_STEPS) {
             return steps;
         }
-        StoryOrder order = new StoryOrder(execution, steps);
+        StoryOrder order = new StoryOrder(execution, steps, mustPrecede);
         List<Action> story = new ArrayList<>();
         while (!order.left.isEmpty()) {
             story.add(order.left.remove(order.next(story.isEmpty() ? -1 : story.get(story.size() - 1).thread)));
@@ -63,7 +66,7 @@ final class StoryOrder {
             boolean conflicts = isSameVariable(step, earlier)
                     && (step.isPlain() || earlier.isPlain())
                     && (step.writes() || earlier.writes());
-            if (starts || isRead || conflicts) {
+            if (starts || isRead || conflicts || mustPrecede.test(earlier, step)) {
                 return false;
             }
         }

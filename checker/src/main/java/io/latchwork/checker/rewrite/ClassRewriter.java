@@ -46,7 +46,8 @@ final class ClassRewriter {
     private void addRepeatableHashCode() {
         String declarer = files.declarerOfMethod(type.name, "hashCode", "()I");
         if (ClassFiles.OBJECT.equals(declarer) && !files.isInterface(type.name) && !files.isRewritten(type.superName)) {
-            MethodNode hashCode = new MethodNode(Opcodes.ACC_PUBLIC, "hashCode", "()I", null, null);
+            MethodNode hashCode =
+                    new MethodNode(Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, "hashCode", "()I", null, null);
             hashCode.instructions = new Code()
                     .load(Code.OBJECT, 0)
                     .call(Heap.class, "identityHash")

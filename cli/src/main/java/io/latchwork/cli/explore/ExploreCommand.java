@@ -1,6 +1,7 @@
 package io.latchwork.cli.explore;
 
 import io.latchwork.checker.Checker;
+import io.latchwork.checker.Linearizability;
 import io.latchwork.checker.Result;
 import io.latchwork.cli.options.BudgetConverter;
 import io.latchwork.cli.report.ReportOptions;
@@ -45,6 +46,19 @@ public final class ExploreCommand implements Callable<Integer> {
             paramLabel = "PATH",
             description = "The folders and jars of the scenarios and of all that they use.")
     String classPath;
+
+    @Option(
+            names = "--linearizable",
+            description =
+                    "Takes each class as a data structure, and checks every small scenario of its public methods.")
+    boolean linearizable;
+
+    @Option(
+            names = "--spec",
+            paramLabel = "CLASS",
+            description = "With --linearizable: the class that says what the calls return on one thread.")
+    @Nullable
+    String specification;
 
     @Option(names = "--goal", paramLabel = "TEXT", description = "Fails unless some outcome contains this. Repeatable.")
     List<String> goals = new ArrayList<>();
@@ -110,7 +124,7 @@ public final class ExploreCommand implements Callable<Integer> {
     }
 
     private Checker checker(ClassLoader classes, String name) {
-        Checker checker = Checker.of(classes, name).budget(budget).saveIn(saveIn);
+        Checker checker = subject(classes, name).budget(budget).saveIn(saveIn);
         goals.forEach(checker::goal);
         allowedRaces.forEach(checker::allowRace);
         alike.forEach(names -> checker.alike(names.strip().split("\\s*,\\s*")));
@@ -118,6 +132,18 @@ public final class ExploreCommand implements Callable<Integer> {
             checker.workers(workers);
         }
         return preemptions == null ? checker : checker.preemptions(preemptions);
+    }
+
+    private Checker subject(ClassLoader classes, String name) {
+        if (linearizable) {
+            return Linearizability.of(classes, name)
+                    .specification(specification == null ? name : specification)
+                    .checker();
+        }
+        if (specification != null) {
+            throw new IllegalArgumentException("--spec needs --linearizable");
+        }
+        return Checker.of(classes, name);
     }
 
     private void print(Result result) {
