@@ -96,6 +96,28 @@ public final class Checker {
         return this;
     }
 
+    /**
+     * Puts the scenario's files on a simulated disk, and lets the power fail at any point. Each state that the disk can
+     * be left in is given to {@code public void recover(String printed)} on a new instance, with all that had been
+     * printed to {@code System.out}. That method throws if something is wrong.
+     *
+     * @throws IllegalArgumentException if the scenario has no such method
+     */
+    public Checker crashes() {
+        LoadedScenario.requireRecovery(plan);
+        plan.crashes = true;
+        return this;
+    }
+
+    /**
+     * Puts the scenario's files on a simulated disk, and makes each of their calls fail in turn, one in an execution:
+     * with an error, a short write, a full disk, or a sync that fails and drops its pages.
+     */
+    public Checker ioFaults() {
+        plan.ioFaults = true;
+        return this;
+    }
+
     /** Covers only the schedules with at most so many preemptions, for a verdict of BOUNDED at best. */
     public Checker preemptions(int bound) {
         plan.preemptions = OptionalInt.of(inRange(bound, "preemptions"));

@@ -160,6 +160,7 @@ final class Exploration {
 
     private @Nullable Finding searchOnce(OptionalInt preemptions) throws Unfinished {
         Setup setup = scenario.setup;
+        CrashJudge crashes = new CrashJudge(plan, scenario, scenario.powerFailures);
         Problem problem = new Problem(
                 () -> new JavaInterpreter(setup, null),
                 bounds,
@@ -167,8 +168,9 @@ final class Exploration {
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
-                scenario.round != null ? scenario.round : observer);
-        try (Team team = Team.start(problem)) {
+                plan.crashes ? crashes : scenario.round != null ? scenario.round : observer);
+        try (crashes;
+                Team team = Team.start(problem)) {
             Team.Report report = await(team);
             tally = report.tally();
             contended.addAll(team.contended());
@@ -262,7 +264,9 @@ final class Exploration {
 
     private Result result(Verdict verdict, String reason, @Nullable CounterExample story, @Nullable Path file) {
         plan.generated = rounds == null ? "" : rounds.describeBounds();
-        return new Result(plan, total(), contended, elapsed(), verdict, reason, story, file);
+        Tally all = total();
+        all.crashStates = scenario.powerFailures.survivedCount();
+        return new Result(plan, all, contended, elapsed(), verdict, reason, story, file);
     }
 
     private Tally total() {

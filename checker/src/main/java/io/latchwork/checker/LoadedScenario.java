@@ -1,11 +1,14 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.disk.Image;
+import io.latchwork.checker.disk.PowerFailures;
 import io.latchwork.checker.execution.Bounds;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.jdk.Texts;
 import io.latchwork.checker.linearizable.Operations;
 import io.latchwork.checker.linearizable.Round;
+import io.latchwork.checker.jdk.files.Disk;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Narrator;
@@ -43,6 +46,7 @@ final class LoadedScenario {
     final CheckedClassLoader loader;
     final Setup setup;
     final Set<Fact> facts;
+    final PowerFailures powerFailures = new PowerFailures();
     private final Plan plan;
     private final HandleTable handles;
 
@@ -65,7 +69,7 @@ final class LoadedScenario {
         this.loader = loader;
         this.handles = handles != null ? handles : new HandleTable(loader);
         this.round = round;
-        this.setup = new Setup(loader, this.handles, program(), facts);
+        this.setup = new Setup(loader, this.handles, withDisk(program()), facts);
     }
 
     /** The same classes, for other generated scenarios. */
@@ -81,8 +85,7 @@ final class LoadedScenario {
         if (plan.structure != null) {
             return round == null ? () -> "" : round.programOn(operations());
         }
-        Constructor<?> constructor =
-                findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
+        Constructor<?> constructor = constructor();
         return () -> call(constructor);
     }
 
@@ -95,11 +98,26 @@ final class LoadedScenario {
 
     /** Follows the script with a trace, on a thread of its own so that the caller can give up on it. */
     Rerun rerun(Script script, Bounds bounds, boolean showOutput, Duration limit) throws Unfinished {
+        return rerun(setup, script, bounds, showOutput, limit);
+    }
+
+    /** The same for other code of its classes, such as its recovery. */
+    Rerun rerun(Setup code, Script script, Bounds bounds, boolean showOutput, Duration limit) throws Unfinished {
         Trace trace = new Trace(showOutput);
-        try (Interpreter interpreter = new JavaInterpreter(setup, trace)) {
+        try (Interpreter interpreter = new JavaInterpreter(code, trace);
+                CrashJudge crashes = new CrashJudge(plan, this, new PowerFailures())) {
             FutureTask<Rerun> task = new FutureTask<>(() -> {
                 Execution execution = new Execution(interpreter, bounds, new HashSet<>());
                 Ending ending = script.follow(execution);
+                if (plan.crashes && code == setup && ending instanceof Ending.Passed) {
+                    return CrashStory.tell(
+                            crashes,
+                            this,
+                            execution,
+                            trace,
+                            showOutput,
+                            steps -> Narrator.tellOnly(steps, execution, trace));
+                }
                 ending = round == null ? ending : round.judge(execution, ending);
                 if (!(ending instanceof Ending.Failure failure)) {
                     return new Rerun(ending, null);
@@ -119,6 +137,27 @@ final class LoadedScenario {
         } catch (ExecutionException e) {
             throw new Unfinished("the checker failed with " + e.getCause(), e);
         }
+    }
+
+    /** Throws {@link IllegalArgumentException} if the scenario has no method to recover from a crash. */
+    static void requireRecovery(Plan plan) {
+        CheckedClassLoader loader = CheckedClassLoader.take(plan.source, field -> false);
+        Recovery.methodOf(
+                findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS)).getDeclaringClass());
+        loader.giveBack();
+    }
+
+    Constructor<?> constructor() {
+        return findConstructor(plan, loader, List.of(plan.arguments.isEmpty() ? NO_ARGUMENTS : STRINGS));
+    }
+
+    private Setup.Scenario withDisk(Setup.Scenario body) {
+        return () -> {
+            if (plan.crashes || plan.ioFaults) {
+                Disk.mount(Image.EMPTY, plan.crashes, plan.ioFaults);
+            }
+            return body.call();
+        };
     }
 
     private static CheckedClassLoader takeLoader(Plan plan, Set<Fact> facts) {

@@ -13,11 +13,15 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A scenario and all the options of its exploration. */
 final class Plan {
     /** Each worker has its own cache and its own threads for the scenario, so more would seldom pay. */
     private static final int MAX_DEFAULT_WORKERS = 8;
+
+    private static final String CRASHES = "crashes";
+    private static final String IO_FAULTS = "io-faults";
 
     final ClassLoader source;
     final String scenario;
@@ -29,6 +33,8 @@ final class Plan {
     int workers = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_WORKERS);
     List<String> arguments = List.of();
     OptionalInt preemptions = OptionalInt.empty();
+    boolean crashes;
+    boolean ioFaults;
     Duration budget = Duration.ofMinutes(1);
     Path replayDirectory = Path.of("target", "counter-examples");
 
@@ -49,6 +55,18 @@ final class Plan {
         return arguments.isEmpty() ? scenario : Names.simple(scenario) + "(" + String.join(", ", arguments) + ")";
     }
 
+    /** The options that give the scenario a simulated disk, by their flags. */
+    List<String> diskOptions() {
+        return Stream.of(crashes ? CRASHES : "", ioFaults ? IO_FAULTS : "")
+                .filter(flag -> !flag.isEmpty())
+                .toList();
+    }
+
+    void setDiskOptions(List<String> flags) {
+        crashes = flags.contains(CRASHES);
+        ioFaults = flags.contains(IO_FAULTS);
+    }
+
     String describeBounds() {
         return (generated.isEmpty() ? "" : generated + "; ") + "RC11; "
                 + (preemptions.isPresent() ? "at most " + count(preemptions.getAsInt(), "preemption") + "; " : "")
@@ -56,6 +74,8 @@ final class Plan {
                 + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "
                 + count(Fluke.CLOCK_JUMP, "clock jump") + " a thread"
                 + (allowedRaces.isEmpty() ? "" : "; races allowed on " + String.join(", ", allowedRaces))
+                + (crashes ? "; crashes at any point, with sectors of 512 bytes" : "")
+                + (ioFaults ? "; I/O faults, one an execution" : "")
                 + alike.stream()
                         .map(names -> "; " + String.join(", ", names) + " alike")
                         .collect(Collectors.joining());

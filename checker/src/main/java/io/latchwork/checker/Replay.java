@@ -53,6 +53,7 @@ final class Replay {
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
                 .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
+                .add(ReplayFile.Key.DISK, plan.diskOptions())
                 .add(ReplayFile.Key.CLOCK_JUMP, List.of(bounds.jumpNanos()))
                 .add(
                         ReplayFile.Key.FACT,
@@ -110,6 +111,7 @@ final class Replay {
         saved.all(ReplayFile.Key.ALLOWED_RACE).stream()
                 .filter(field -> !saved.isOfFirstFormat() || !field.startsWith("java.")) // those that the JDK intends
                 .forEach(plan.allowedRaces::add);
+        plan.setDiskOptions(saved.all(ReplayFile.Key.DISK));
         for (Fluke fluke : Fluke.values()) {
             saved.all(ReplayFile.Key.FLUKES).stream()
                     .filter(line -> line.startsWith(fluke + "="))

@@ -19,6 +19,7 @@ public final class Result {
     private final SortedSet<String> contended;
     private final long executions;
     private final long abandoned;
+    private final long crashStates;
     private final Duration elapsed;
     private final Verdict verdict;
     private final String reason;
@@ -41,6 +42,7 @@ public final class Result {
         this.contended = new TreeSet<>(contended);
         this.executions = tally.executions();
         this.abandoned = tally.abandoned();
+        this.crashStates = tally.crashStates;
         this.elapsed = elapsed;
         this.verdict = verdict;
         this.reason = reason;
@@ -91,6 +93,11 @@ public final class Result {
         return abandoned;
     }
 
+    /** With {@link Checker#crashes}, how many different pairs of a disk and an output the scenario recovered from. */
+    public long crashStates() {
+        return crashStates;
+    }
+
     /** The real time that it took. */
     public Duration elapsed() {
         return elapsed;
@@ -110,7 +117,9 @@ public final class Result {
     public String toString() {
         String head = title + " is " + verdict;
         if (verdict.passed()) {
-            return head + ": " + executions() + " executions checked within these bounds: " + bounds;
+            return head + ": " + executions() + " executions"
+                    + (crashStates == 0 ? "" : " and " + crashStates + " crash states")
+                    + " checked within these bounds: " + bounds;
         }
         String story = counterExample == null
                 ? ""

@@ -39,6 +39,7 @@ public final class RealObjects {
             "java\\.math\\..*|java\\.nio\\.ByteOrder|(java\\.nio\\.charset|sun\\.nio\\.cs)\\..*",
             "java\\.util\\.(Optional.*|Locale|Locale\\$LanguageRange|UUID|HexFormat|Base64\\$(En|De)coder)",
             "java\\.util\\.(KeyValueHolder|Comparators.*|AbstractMap\\$[12]|Spliterators\\$EmptySpliterator.*)",
+            "java\\.nio\\.file\\.(FileSystem|SimpleFileVisitor|attribute\\.FileTime)|java\\.lang\\.ProcessHandleImpl.*",
             "java\\.util\\.regex\\.(Pattern|Matcher\\$ImmutableMatchResult)",
             "java\\.util\\.Collections\\$(Reverse\\w*|Empty\\w*|Singleton\\w*|Unmodifiable\\w*(\\$\\w*Entry(Set)?)*)",
             "java\\.util\\.ImmutableCollections\\$(List12|ListN|SubList|Set12|SetN|Map1|MapN|MapN\\$1)",

@@ -2,6 +2,7 @@ package io.latchwork.checker.report;
 
 import io.latchwork.checker.CounterExample;
 import io.latchwork.checker.CounterExample.Kind;
+import io.latchwork.checker.disk.DiskCall;
 import io.latchwork.checker.execution.Action;
 import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
@@ -60,6 +61,18 @@ public final class Narrator {
 
     public static CounterExample tell(Execution execution, Trace trace, Ending.Failure failure) {
         return new Narrator(execution, trace).tell(failure);
+    }
+
+    /** Only these steps, with nothing said of a failure. */
+    public static CounterExample tellOnly(Set<Action> chosen, Execution execution, Trace trace) {
+        Narrator narrator = new Narrator(execution, trace);
+        List<Action> told =
+                narrator.worthTelling().stream().filter(chosen::contains).toList();
+        List<String> threads = execution.threads().stream()
+                .map(thread -> narrator.name(thread.id))
+                .toList();
+        return new CounterExample(
+                Kind.EXCEPTION, "", List.of(), threads, narrator.number(StoryOrder.of(execution, told)));
     }
 
     public static Kind kindOf(Ending.Failure failure) {
@@ -142,6 +155,9 @@ public final class Narrator {
         if (variable.role == Variable.Role.BOOKKEEPING || (variable.name.equals("started") && !isVariable(variable))) {
             return false;
         }
+        if (variable.role == Variable.Role.DISK) {
+            return access.step.detail instanceof DiskCall;
+        }
         boolean synchronizes =
                 !isVariable(variable) && !access.isPlain() && (access.writes() || operation.fluke == Fluke.WAKE_UP);
         return racing.contains(access.event()) || sharedAndChanging || synchronizes;
@@ -155,7 +171,7 @@ public final class Narrator {
             if (UNTOLD.contains(action.step.operation)) {
                 continue;
             }
-            if (!action.isAccess()) {
+            if (!action.isAccess() || action.step.detail instanceof DiskCall) {
                 steps.add(remark(action, steps.size() + 1));
                 continue;
             }
@@ -187,7 +203,7 @@ public final class Narrator {
             case SPAWN -> "start";
             case READ_CLOCK -> "the clock jumps ahead";
             case FENCE -> fenceName(step.mode);
-            default -> step.operation.verb;
+            default -> step.detail instanceof DiskCall call ? call.describe() : step.operation.verb;
         };
         String subject = callOf(action)
                 + execution.threads().stream()

@@ -30,6 +30,7 @@ public final class ReplayFile {
         ALLOWED_RACE,
         FLUKES,
         CLOCK_JUMP,
+        DISK,
         SHARING_INITIALIZER,
         FACT,
         CLASS,

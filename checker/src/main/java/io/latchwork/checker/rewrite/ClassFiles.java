@@ -103,7 +103,9 @@ final class ClassFiles {
         if (loadedName.startsWith(JdkPolicy.STAND_IN_PREFIX)) {
             return JdkPolicy.replacedBy(loadedName);
         }
-        return loadedName.startsWith(COPY_PREFIX) ? loadedName.substring(COPY_PREFIX.length()) : loadedName;
+        return loadedName.startsWith(COPY_PREFIX)
+                ? loadedName.substring(COPY_PREFIX.length())
+                : FilePolicy.originalName(loadedName);
     }
 
     /** The class and its superclasses, nearest first. */

@@ -86,7 +86,9 @@ final class JdkPolicy {
     private JdkPolicy() {}
 
     static @Nullable String standInFor(String name) {
-        return STOOD_IN_FOR.contains(name) ? STAND_IN_PREFIX + name.substring(name.lastIndexOf('/') + 1) : null;
+        return STOOD_IN_FOR.contains(name)
+                ? STAND_IN_PREFIX + name.substring(name.lastIndexOf('/') + 1)
+                : FilePolicy.standInFor(name);
     }
 
     static boolean canDoWithoutStandIn(String name) {
@@ -119,6 +121,7 @@ final class JdkPolicy {
         return !NOT_REPEATABLE.matcher(call).matches()
                 && (HARMLESS_CLASSES.matcher(owner).matches()
                         || HARMLESS_METHODS.matcher(call).matches()
+                        || FilePolicy.isHarmless(owner, method)
                         || (ownerIsInterface
                                 && HARMLESS_INTERFACES.matcher(owner).matches()));
     }

@@ -12,6 +12,7 @@ import io.latchwork.checker.jdk.NewObjects;
 import io.latchwork.checker.jdk.RacyAccesses;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
+import io.latchwork.checker.jdk.files.Disk;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.runtime.Hooks;
@@ -107,7 +108,10 @@ final class MethodRewriter {
         CheckedField field = loader.field(access.owner, access.name);
         if (field == null) {
             if (access.owner.equals("java/lang/System") && access.desc.equals("Ljava/io/PrintStream;")) {
-                instructions.insert(access, new Code().call(SystemCalls.class, "console").list);
+                Code console = new Code().call(SystemCalls.class, "console");
+                instructions.insert(
+                        access,
+                        (access.name.equals("out") ? console.call(Disk.class, "standardOutput") : console).list);
             }
             return;
         }

@@ -7,6 +7,8 @@ import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.jdk.Replaces;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.jdk.Texts;
+import io.latchwork.checker.jdk.files.FileCalls;
+import io.latchwork.checker.jdk.files.ThisProcess;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +23,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 /** Looks up the models in the package {@code jdk}. */
 final class Replacements {
     private static final Map<String, List<Method>> BY_NAME = index(
+            FileCalls.class,
+            ThisProcess.class,
             ObjectCalls.class,
             SystemCalls.class,
             HandleCalls.class,

@@ -40,6 +40,10 @@ final class ClassStates {
         }
     }
 
+    /** The simulated disk, if the run has one. */
+    @Nullable
+    Object disk;
+
     private @Nullable State[] states = new State[32];
     private @Nullable Cell[] cells = new Cell[128];
 

@@ -35,6 +35,11 @@ public final class Setup {
         this.anyInterrupts = facts.contains(Fact.of(Fact.Kind.INTERRUPTS));
     }
 
+    /** For other code of the same classes, such as a recovery. */
+    public Setup running(Scenario other) {
+        return new Setup(program, handles, other, facts);
+    }
+
     /** The loops that were folded although their turns proved not to be alike. The round counts only if there is none. */
     public List<Fact> wronglyFolded() {
         return folded.stream()

@@ -56,6 +56,9 @@ public final class Strand implements Runnable {
 
     boolean alone;
 
+    /** Whether one of its calls on the simulated disk may yet be made to fail. */
+    boolean mayFault;
+
     /** The innermost class whose initializer it is running quietly, or while it is alone. */
     @Nullable
     CheckedClass initializer;
@@ -134,10 +137,10 @@ public final class Strand implements Runnable {
         return perform(operation, cell, mode, expected, operand, null);
     }
 
-    /** With an interrupt flag, the access can also end by seeing that set. {@link #way} tells how it ended. */
-    long perform(Operation operation, Cell cell, Mode mode, long expected, long operand, @Nullable Cell interruptFlag) {
+    /** With an interrupt flag as {@code detail}, it can also end by seeing that set. {@link #way} tells how it did. */
+    long perform(Operation operation, Cell cell, Mode mode, long expected, long operand, @Nullable Object detail) {
         way = Way.NORMAL;
-        Cell flag = run.setup().anyInterrupts ? interruptFlag : null;
+        Cell flag = run.setup().anyInterrupts && detail instanceof Cell interruptFlag ? interruptFlag : null;
         if (cell.role() == Variable.Role.INTERRUPT_FLAG && !run.setup().anyInterrupts) {
             Shape whenClear = operation.rule.on(0, expected, operand);
             if (whenClear == Shape.READ) {
@@ -164,7 +167,7 @@ public final class Strand implements Runnable {
         if (echo != null) {
             return echo.reply();
         }
-        Move move = request(operation, mode, cell, expected, operand, flag);
+        Move move = request(operation, mode, cell, expected, operand, detail instanceof Cell ? flag : detail);
         countAccess();
         way = move.way();
         cell.set(cell.decode(move.latest()), move.latest());
@@ -258,6 +261,7 @@ public final class Strand implements Runnable {
     void spawn(ThreadFacts child, boolean daemon, Body childBody) {
         stopBeingAlone();
         noteEffect();
+        boolean childMayFault = DiskSteps.handsOverFault(this);
         long childLineage = Bits.mix(lineage, objectsCreated++);
         Spawn fresh = new Spawn(child.nameForReport(), Step.beginning());
         Step step = recorder.record(Operation.SPAWN, Mode.PLAIN, null, daemon ? 1 : 0, childLineage, fresh);
@@ -265,6 +269,7 @@ public final class Strand implements Runnable {
         Recorder steps = new Recorder(run, spawn.name(), spawn.beginning(), Bits.mix(recorder.history, childLineage));
         Strand strand = new Strand(run, steps, childLineage, childBody);
         strand.control = child;
+        strand.mayFault = childMayFault;
         run.relay().addThread(strand);
         if (run.trace() != null) {
             run.trace().started(child);

@@ -12,6 +12,9 @@ public final class Tally {
     private static final int MAX_OUTCOMES = 100_000;
     private static final long MAX_OUTCOME_CHARACTERS = 50_000_000;
 
+    /** How many different crashes were recovered from. Only the total of a whole exploration has it. */
+    public long crashStates;
+
     private final Set<String> outcomes = new HashSet<>();
     private long outcomeCharacters;
     private long executions;

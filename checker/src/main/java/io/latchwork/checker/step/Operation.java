@@ -47,6 +47,10 @@ public enum Operation {
     /** Takes on a job that is done once, such as a class initializer, or waits until another thread has done it. */
     CLAIM("await", Rule.CLAIM_OR_AWAIT),
     SETTLE("finish", Rule.SWAP),
+    /** Changes a file, the names on the disk or the output. {@code detail} may say how. */
+    CHANGE_DISK("change", Rule.MIX),
+    /** Takes a file's position, which {@link #UNLOCK} puts back. */
+    HOLD("hold", Rule.AWAIT_OTHER_AND_SWAP),
 
     BEGIN("begin", Kind.REQUEST),
     FENCE("fence", Kind.REQUEST),

@@ -25,14 +25,16 @@ public enum Rule {
     TAKE,
     TAKE_IF_THERE,
     /** Replaces the expected value, waits while it sees the operand, and only reads anything else. */
-    CLAIM_OR_AWAIT;
+    CLAIM_OR_AWAIT,
+    /** Leaves a hash of the value and the operand. */
+    MIX;
 
     /** What kind of event it is on seeing this value, or null if it waits. */
     public @Nullable Shape on(long seen, long expected, long operand) {
         return switch (this) {
             case READ -> Shape.READ;
             case STORE -> Shape.WRITE;
-            case SWAP, ADD, OR, AND, XOR -> Shape.UPDATE;
+            case SWAP, ADD, OR, AND, XOR, MIX -> Shape.UPDATE;
             case SWAP_IF_EXPECTED -> seen == expected ? Shape.UPDATE : Shape.READ;
             case AWAIT_AND_SWAP -> seen == expected ? Shape.UPDATE : null;
             case AWAIT_OTHER_AND_SWAP -> seen != expected ? Shape.UPDATE : null;
@@ -51,6 +53,7 @@ public enum Rule {
             case OR -> seen | operand;
             case AND -> seen & operand;
             case XOR -> seen ^ operand;
+            case MIX -> Bits.mix(seen, operand);
             case TAKE, TAKE_IF_THERE -> seen - operand;
             default -> operand;
         };

@@ -12,6 +12,8 @@ public final class Variable {
         INTERRUPT_FLAG,
         /** All the insides of an object whose class is not rewritten. */
         HIDDEN_STATE,
+        /** A part of the simulated disk. Its values mean nothing to a reader. */
+        DISK,
         /** A stand-in's own notes. They cannot race, and changing them is no progress for a loop. */
         BOOKKEEPING
     }

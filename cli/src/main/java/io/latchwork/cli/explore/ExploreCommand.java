@@ -84,6 +84,14 @@ public final class ExploreCommand implements Callable<Integer> {
     List<String> alike = new ArrayList<>();
 
     @Option(
+            names = "--crashes",
+            description = "Puts files on a simulated disk, lets the power fail, and calls recover(String printed).")
+    boolean crashes;
+
+    @Option(names = "--io-faults", description = "Puts files on a simulated disk, and makes each call fail in turn.")
+    boolean ioFaults;
+
+    @Option(
             names = "--workers",
             paramLabel = "N",
             description = "How many threads search at once. By default one for each processor, up to 8.")
@@ -128,6 +136,12 @@ public final class ExploreCommand implements Callable<Integer> {
         goals.forEach(checker::goal);
         allowedRaces.forEach(checker::allowRace);
         alike.forEach(names -> checker.alike(names.strip().split("\\s*,\\s*")));
+        if (crashes) {
+            checker.crashes();
+        }
+        if (ioFaults) {
+            checker.ioFaults();
+        }
         if (workers != null) {
             checker.workers(workers);
         }
