@@ -64,7 +64,9 @@ record Cut(List<Call> all, BitSet made, String printed) {
 
     /** Equal for cuts, of any executions, in which the same calls met the same disk and output. */
     long fingerprint() {
-        return calls().stream().mapToLong(call -> Bits.mix(call.action().event().value(), call.action().step.operand)).sum();
+        return calls().stream()
+                .mapToLong(call -> Bits.mix(call.action().event().value(), call.action().step.operand))
+                .sum();
     }
 
     private Cut with(int next) {

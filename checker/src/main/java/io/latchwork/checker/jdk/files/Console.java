@@ -1,6 +1,5 @@
 package io.latchwork.checker.jdk.files;
 
-import io.latchwork.checker.disk.DiskCall;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
