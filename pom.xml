@@ -325,6 +325,7 @@
                 <excludes>
                   <exclude>io.latchwork.internal</exclude>
                   <exclude>io.latchwork.fastpath</exclude>
+                  <exclude>io.latchwork.checker.disk</exclude>
                   <exclude>io.latchwork.checker.jdk</exclude>
                   <exclude>io.latchwork.checker.linearizable</exclude>
                   <exclude>io.latchwork.checker.memory</exclude>

@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Function;
 
 /** The counter-example of a crash: the steps up to the power failure, what it left, and how the recovery failed. */
@@ -27,7 +26,7 @@ final class CrashStory {
             Execution execution,
             Trace trace,
             boolean showOutput,
-            Function<Set<Action>, CounterExample> narrator)
+            Function<List<Action>, CounterExample> narrator)
             throws TooManyStates, Unfinished {
         CrashJudge.Fatal fatal = judge.firstFatal(execution);
         if (fatal == null) {

@@ -14,20 +14,21 @@ import io.latchwork.checker.search.Problem;
 import io.latchwork.checker.search.Script;
 import io.latchwork.checker.search.SoloSearch;
 import io.latchwork.checker.step.Fact;
+import io.latchwork.checker.step.Fluke;
 import io.latchwork.checker.step.Interpreter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the scenario's {@code recover} after one crash at a time: every execution of it, if it starts threads. */
 final class Recovery implements AutoCloseable {
     /** A recovery meets no flukes, which would multiply every crash. */
-    static final Bounds BOUNDS = new Bounds(Map.of(), Interpreter.LONG_JUMP);
+    static final Bounds BOUNDS = new Bounds(new EnumMap<>(Fluke.class), Interpreter.LONG_JUMP);
 
     final Setup setup;
     private final Plan plan;

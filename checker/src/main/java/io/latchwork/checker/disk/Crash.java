@@ -7,10 +7,8 @@ import io.latchwork.checker.step.Bits;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** One power failure: when it came, and what it left. */
@@ -41,12 +39,12 @@ public final class Crash {
     }
 
     /** The steps that had to have been taken by then. One without an event goes with its thread's step before. */
-    public Set<Action> stepsBefore(Execution execution) {
+    public List<Action> stepsBefore(Execution execution) {
         Map<Integer, Event> lastCalls = new HashMap<>();
         cut.calls()
                 .forEach(call ->
                         lastCalls.put(call.action().thread, call.action().event()));
-        Set<Action> steps = new HashSet<>();
+        List<Action> steps = new ArrayList<>();
         BitSet stillBefore = new BitSet();
         for (Action action : execution.actions()) {
             if (action.event != null) {

@@ -64,15 +64,13 @@ public final class Narrator {
     }
 
     /** Only these steps, with nothing said of a failure. */
-    public static CounterExample tellOnly(Set<Action> chosen, Execution execution, Trace trace) {
+    public static CounterExample tellOnly(List<Action> chosen, Execution execution, Trace trace) {
         Narrator narrator = new Narrator(execution, trace);
-        List<Action> told =
-                narrator.worthTelling().stream().filter(chosen::contains).toList();
+        List<Action> told = StoryOrder.of(execution, narrator.worthTelling(chosen), (earlier, later) -> false);
         List<String> threads = execution.threads().stream()
                 .map(thread -> narrator.name(thread.id))
                 .toList();
-        return new CounterExample(
-                Kind.EXCEPTION, "", List.of(), threads, narrator.number(StoryOrder.of(execution, told)));
+        return new CounterExample(Kind.EXCEPTION, "", List.of(), threads, narrator.number(told));
     }
 
     public static Kind kindOf(Ending.Failure failure) {

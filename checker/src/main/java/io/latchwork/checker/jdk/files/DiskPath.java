@@ -30,7 +30,7 @@ record DiskPath(Path syntax) implements Path {
             throw Strand.current()
                     .unsupported("the path " + path + ", which is outside the simulated disk; use a relative one");
         }
-        return new Tree.Place(List.copyOf(names), path.toString());
+        return new Tree.Place(List.copyOf(names), path.toString().isEmpty() ? "." : path.toString());
     }
 
     static Path syntaxOf(Path path) {

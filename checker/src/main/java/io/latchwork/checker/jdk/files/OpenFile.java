@@ -82,7 +82,7 @@ final class OpenFile {
         if (writes && options.contains(TRUNCATE_EXISTING) && disk.contents(node).length() > 0) {
             disk.change(new DiskCall.Resize(node, place.shown(), 0, false));
         }
-        return new OpenFile(disk, node, place.shown().isEmpty() ? "." : place.shown(), options);
+        return new OpenFile(disk, node, place.shown(), options);
     }
 
     /** As {@code java.io} opens a file, with one exception for every reason. */
