@@ -23,6 +23,12 @@
       <artifactId>asm-analysis</artifactId>
       <version>${asm.version}</version>
     </dependency>
+    <!-- Only for @ModelCheck, whose users have it already. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,13 +14,17 @@ import java.util.concurrent.Callable;
 /**
  * Runs every execution of a small scenario that the RC11 memory model allows, on the classes as they were compiled.
  *
- * <p>A scenario is a public class with a no-argument constructor that implements {@link Callable}. Each execution gets
- * a new instance and new static state. {@code call()} starts plain threads, joins them, and throws if something is
- * wrong; what it returns is the execution's outcome. An execution also fails on a data race, a deadlock, a loop that
- * spins for ever, or an exception that ends any thread. In a test:
+ * <p>A scenario is a {@linkplain Scenario lambda}, a {@link ModelCheck} method, or a public class with a no-argument
+ * constructor that implements {@link Callable}. Each execution gets a new instance and new static state. The scenario
+ * starts plain threads, joins them, and throws if something is wrong; what it returns is the execution's outcome. An
+ * execution also fails on a data race, a deadlock, a loop that spins for ever, or an exception that ends any thread.
  *
  * <pre>{@code
- * Checker.verify(TwoIncrements.class);
+ * Checker.verify(() -> {
+ *     Counter counter = new Counter();
+ *     Threads.together(counter::increment, counter::increment);
+ *     assertEquals(2, counter.get());
+ * });
  * Checker.of(ThreeWriters.class).preemptions(2).goal("contended").verify();
  * }</pre>
  *
@@ -40,6 +44,25 @@ public final class Checker {
     /** The same as {@code of(scenario).verify()}. */
     public static Result verify(Class<? extends Callable<?>> scenario) {
         return of(scenario).verify();
+    }
+
+    /** The same as {@code of(scenario).verify()}. */
+    public static Result verify(Scenario scenario) {
+        return of(scenario).verify();
+    }
+
+    /**
+     * Starts to set the options for a lambda.
+     *
+     * @throws IllegalArgumentException if it captures an object
+     */
+    public static Checker of(Scenario scenario) {
+        return new Checker(Lambdas.plan(scenario, "run"));
+    }
+
+    /** As {@link #of(Scenario)}, for a lambda that returns an outcome. */
+    public static Checker of(Scenario.WithOutcome scenario) {
+        return new Checker(Lambdas.plan(scenario, "call"));
     }
 
     /**
@@ -183,6 +206,12 @@ public final class Checker {
         return this;
     }
 
+    /** Makes a counter-example show the steps inside the JDK and other jars, and not only the calls of them. */
+    public Checker unfold() {
+        plan.unfolds = true;
+        return this;
+    }
+
     /** Where a counter-example is saved; {@code target/counter-examples} by default. */
     public Checker saveIn(Path directory) {
         plan.replayDirectory = Objects.requireNonNull(directory, "directory");
@@ -199,12 +228,13 @@ public final class Checker {
     }
 
     /**
-     * Explores the scenario and insists on a pass.
+     * Explores the scenario and insists on a pass. If an earlier run saved a counter-example of this scenario within
+     * the same bounds, that is tried first, and there is no search if it still fails.
      *
      * @throws AssertionError with the report, if the verdict is FAILED or INCOMPLETE
      */
     public Result verify() {
-        Result result = explore();
+        Result result = Replay.ofLastFailure(plan).orElseGet(this::explore);
         if (!result.verdict().passed()) {
             throw new AssertionError(result.toString());
         }

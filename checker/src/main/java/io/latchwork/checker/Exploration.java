@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One search of one scenario, from its first execution to a verdict. */
 final class Exploration {
     private static final Duration LEAST_TIME_TO_EXPLAIN = Duration.ofSeconds(30);
+    private static final Duration TIME_TO_SHORTEN = Duration.ofSeconds(5);
     private static final String NOT_DETERMINISTIC =
             "the scenario is not deterministic: run again on the same schedule, ";
 
@@ -159,23 +160,26 @@ final class Exploration {
     }
 
     private @Nullable Finding searchOnce(OptionalInt preemptions) throws Unfinished {
-        Setup setup = scenario.setup;
         CrashJudge crashes = new CrashJudge(plan, scenario, scenario.powerFailures);
-        Problem problem = new Problem(
+        Observer judge = plan.crashes ? crashes : scenario.round != null ? scenario.round : observer;
+        try (crashes; Team team = Team.start(problem(preemptions, judge))) {
+            Team.Report report = await(team);
+            tally = report.tally();
+            contended.addAll(team.contended());
+            return report.finding();
+        }
+    }
+
+    private Problem problem(OptionalInt preemptions, Observer judge) {
+        Setup setup = scenario.setup;
+        return new Problem(
                 () -> new JavaInterpreter(setup, null),
                 bounds,
                 preemptions,
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
-                plan.crashes ? crashes : scenario.round != null ? scenario.round : observer);
-        try (crashes;
-                Team team = Team.start(problem)) {
-            Team.Report report = await(team);
-            tally = report.tally();
-            contended.addAll(team.contended());
-            return report.finding();
-        }
+                judge);
     }
 
     private Team.Report await(Team team) throws Unfinished {
@@ -249,6 +253,38 @@ final class Exploration {
         if (story == null) {
             return conclude(Verdict.INCOMPLETE, NOT_DETERMINISTIC + "an execution that had failed did not");
         }
+        Finding shorter = observer == Observer.NONE && scenario.round == null && !plan.crashes && Shortening.isWorthIt(story) ? shorten(failure) : null;
+        CounterExample shorterStory =
+                shorter == null ? null : rerun(shorter, false, limit).story();
+        return shorter != null
+                        && shorterStory != null
+                        && Shortening.difficulty(shorterStory) < Shortening.difficulty(story)
+                ? save(shorter, shorterStory)
+                : save(failure, story);
+    }
+
+    /** The same failure with as few preemptions as a short search finds it, or null. */
+    private @Nullable Finding shorten(Finding failure) {
+        Shortening sameFailure = new Shortening(failure.stop());
+        long deadline = System.nanoTime() + TIME_TO_SHORTEN.toNanos();
+        int most = Math.min(Shortening.MAX_PREEMPTIONS, plan.preemptions.orElse(Integer.MAX_VALUE));
+        for (int bound = 0; bound <= most; bound++) {
+            try (Team team = Team.start(problem(OptionalInt.of(bound), sameFailure))) {
+                Finding found = team.await(deadline - System.nanoTime()).finding();
+                if (found != null) {
+                    return found.stop() instanceof Ending.Failure ? found : null;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                break;
+            } catch (ExecutionException | TimeoutException e) {
+                break; // the failure stands as it was found
+            }
+        }
+        return null;
+    }
+
+    private Result save(Finding failure, CounterExample story) {
         try {
             Path file = Replay.record(plan, scenario, bounds, failure.script(), story)
                     .saveIn(plan.replayDirectory, story);

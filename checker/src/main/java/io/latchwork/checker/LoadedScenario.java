@@ -12,6 +12,7 @@ import io.latchwork.checker.linearizable.Round;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Narrator;
+import io.latchwork.checker.report.Viewpoint;
 import io.latchwork.checker.rewrite.CheckedClassLoader;
 import io.latchwork.checker.runtime.JavaInterpreter;
 import io.latchwork.checker.runtime.Setup;
@@ -85,6 +86,10 @@ final class LoadedScenario {
         if (plan.structure != null) {
             return round == null ? () -> "" : round.programOn(operations());
         }
+        if (!plan.calls.isEmpty()) {
+            MethodScenario methods = new MethodScenario(plan, loader);
+            return () -> Names.original(Texts.ofOutcome(methods.run()));
+        }
         Constructor<?> constructor = constructor();
         return () -> call(constructor);
     }
@@ -104,6 +109,7 @@ final class LoadedScenario {
     /** The same for other code of its classes, such as its recovery. */
     Rerun rerun(Setup code, Script script, Bounds bounds, boolean showOutput, Duration limit) throws Unfinished {
         Trace trace = new Trace(showOutput);
+        Viewpoint viewpoint = plan.viewpoint();
         try (Interpreter interpreter = new JavaInterpreter(code, trace);
                 CrashJudge crashes = new CrashJudge(plan, this, new PowerFailures())) {
             FutureTask<Rerun> task = new FutureTask<>(() -> {
@@ -122,7 +128,7 @@ final class LoadedScenario {
                 if (!(ending instanceof Ending.Failure failure)) {
                     return new Rerun(ending, null);
                 }
-                CounterExample story = Narrator.tell(execution, trace, failure);
+                CounterExample story = Narrator.tell(execution, trace, failure, viewpoint);
                 return new Rerun(ending, round == null ? story : round.withCalls(story, execution, failure));
             });
             Thread thread = new Thread(task, "latchwork-replay");
@@ -191,7 +197,7 @@ final class LoadedScenario {
         CheckedClassLoader loader = CheckedClassLoader.take(plan.source, field -> false);
         if (plan.structure != null) {
             Operations.of(plan.structure, null, loader);
-        } else {
+        } else if (plan.calls.isEmpty()) {
             findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS));
         }
         loader.giveBack();

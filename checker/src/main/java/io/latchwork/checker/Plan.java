@@ -1,5 +1,6 @@
 package io.latchwork.checker;
 
+import io.latchwork.checker.report.Viewpoint;
 import io.latchwork.checker.linearizable.Declaration;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.step.Fluke;
@@ -25,6 +26,10 @@ final class Plan {
 
     final ClassLoader source;
     final String scenario;
+
+    /** What each execution calls, if the scenario is a lambda or a test method: see {@link MethodScenario}. */
+    final List<String> calls = new ArrayList<>();
+
     final List<String> goals = new ArrayList<>();
     final List<String> allowedRaces = new ArrayList<>();
     final Map<Fluke, Integer> flukes =
@@ -36,6 +41,7 @@ final class Plan {
     boolean crashes;
     boolean ioFaults;
     Duration budget = Duration.ofMinutes(1);
+    boolean unfolds;
     Path replayDirectory = Path.of("target", "counter-examples");
 
     /** Set if the class is a data structure, whose scenarios are to be generated. */
@@ -65,6 +71,11 @@ final class Plan {
     void setDiskOptions(List<String> flags) {
         crashes = flags.contains(CRASHES);
         ioFaults = flags.contains(IO_FAULTS);
+    }
+
+    /** A data structure's own steps are what its counter-example is about, wherever its class comes from. */
+    Viewpoint viewpoint() {
+        return new Viewpoint(source, scenario, unfolds || structure != null);
     }
 
     String describeBounds() {

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Replay {
     static final String DIVERGED = "the code has diverged from the counter-example: ";
 
+    private static final String AS_SAVED = " (on the schedule that an earlier run saved)";
     private static final String FOUND_AGAIN =
             " (found again by searching, since format 1 has the steps of an earlier checker)";
     private static final Duration TIME_TO_FIND_AGAIN = Duration.ofMinutes(10);
@@ -47,9 +49,12 @@ final class Replay {
         Map<String, Long> classes = scenario.loader.checksums();
         return new ReplayFile()
                 .add(ReplayFile.Key.SCENARIO, List.of(plan.scenario))
+                .add(ReplayFile.Key.CALL, plan.calls)
                 .add(ReplayFile.Key.ARGUMENT, plan.arguments)
                 .add(ReplayFile.Key.LINEARIZABLE, plan.structure == null ? List.of() : plan.structure.lines())
                 .add(ReplayFile.Key.ROUND, scenario.round == null ? List.of() : List.of(scenario.round.number))
+                .add(ReplayFile.Key.BOUNDS, List.of(plan.describeBounds()))
+                .add(ReplayFile.Key.UNFOLD, List.of(plan.unfolds))
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
                 .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
@@ -77,6 +82,37 @@ final class Replay {
         }
     }
 
+    /** Follows the newest counter-example that was saved for this very plan. Empty unless that fails again. */
+    static Optional<Result> ofLastFailure(Plan plan) {
+        long start = System.nanoTime();
+        for (Path file : ReplayFile.savedIn(plan.replayDirectory, plan.scenario)) {
+            try {
+                ReplayFile saved = ReplayFile.read(file);
+                if (isOf(saved, plan)) {
+                    LoadedScenario.Rerun rerun = follow(saved, plan, false, plan.budget).rerun;
+                    return Optional.ofNullable(rerun.story()).map(story -> {
+                        Tally tally = new Tally();
+                        tally.count(rerun.ending());
+                        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+                        String reason = story.summary() + AS_SAVED;
+                        return new Result(
+                                plan, tally, Set.of(), elapsed, Verdict.FAILED, reason, story, file.toAbsolutePath());
+                    });
+                }
+            } catch (IllegalArgumentException | Unfinished unusable) {
+                // It was only a short cut, and the search will find whatever it showed.
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isOf(ReplayFile saved, Plan plan) {
+        return saved.only(ReplayFile.Key.SCENARIO).equals(plan.scenario)
+                && saved.all(ReplayFile.Key.CALL).equals(plan.calls)
+                && saved.all(ReplayFile.Key.ARGUMENT).equals(plan.arguments)
+                && saved.all(ReplayFile.Key.BOUNDS).equals(List.of(plan.describeBounds()));
+    }
+
     private static Result run(ReplayFile saved, ClassLoader classFiles) {
         long start = System.nanoTime();
         Plan plan = planOf(saved, classFiles);
@@ -84,7 +120,7 @@ final class Replay {
         CounterExample story = null;
         String reason;
         try {
-            Replayed replayed = saved.isOfFirstFormat() ? findAgain(saved, plan) : follow(saved, plan);
+            Replayed replayed = saved.isOfFirstFormat() ? findAgain(saved, plan) : follow(saved, plan, true, NO_LIMIT);
             story = replayed.rerun.story();
             if (story == null) {
                 reason = DIVERGED + describe(replayed.rerun.ending());
@@ -105,9 +141,12 @@ final class Replay {
 
     private static Plan planOf(ReplayFile saved, ClassLoader classFiles) {
         Plan plan = new Plan(classFiles, saved.only(ReplayFile.Key.SCENARIO));
+        plan.budget = TIME_TO_FIND_AGAIN;
+        plan.calls.addAll(saved.all(ReplayFile.Key.CALL));
         plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);
         List<String> structure = saved.all(ReplayFile.Key.LINEARIZABLE);
         plan.structure = structure.isEmpty() ? null : Declaration.parse(plan.scenario, structure);
+        plan.unfolds = saved.all(ReplayFile.Key.UNFOLD).contains("true");
         saved.all(ReplayFile.Key.ALLOWED_RACE).stream()
                 .filter(field -> !saved.isOfFirstFormat() || !field.startsWith("java.")) // those that the JDK intends
                 .forEach(plan.allowedRaces::add);
@@ -120,21 +159,19 @@ final class Replay {
         return plan;
     }
 
-    private static Replayed follow(ReplayFile saved, Plan plan) throws Unfinished {
+    private static Replayed follow(ReplayFile saved, Plan plan, boolean showOutput, Duration limit) throws Unfinished {
         Set<Fact> facts =
                 saved.all(ReplayFile.Key.FACT).stream().map(Fact::parse).collect(Collectors.toSet());
         Bounds bounds = new Bounds(plan.flukes, Long.parseLong(saved.only(ReplayFile.Key.CLOCK_JUMP)));
-        plan.budget = TIME_TO_FIND_AGAIN;
         Round round = plan.structure == null
                 ? null
                 : new Exploration(plan, Observer.NONE).skipTo(Integer.parseInt(saved.only(ReplayFile.Key.ROUND)));
         LoadedScenario scenario = new LoadedScenario(plan, facts, round);
-        return new Replayed(scenario, scenario.rerun(saved.script(), bounds, true, NO_LIMIT));
+        return new Replayed(scenario, scenario.rerun(saved.script(), bounds, showOutput, limit));
     }
 
     /** Searches for the very failure that the file tells of, and only if there is none takes any other. */
     private static Replayed findAgain(ReplayFile saved, Plan plan) throws Unfinished {
-        plan.budget = TIME_TO_FIND_AGAIN;
         AtomicBoolean sawAnother = new AtomicBoolean();
         Exploration exploration = new Exploration(plan, (execution, ending) -> {
             boolean isAnother = ending instanceof Ending.Failure failure && !isToldOf(saved, execution, failure);

@@ -106,6 +106,7 @@ public final class Model {
         for (List<String> arguments : cases) {
             Checker checker = Checker.of(scenario)
                     .arguments(arguments.toArray(String[]::new))
+                    .unfold()
                     .budget(Duration.ofMinutes(Settings.bound(3, 30)))
                     .saveIn(Settings.sources().resolve("target/counter-examples"));
             Result result = passed(bound.apply(options.apply(checker)).explore());

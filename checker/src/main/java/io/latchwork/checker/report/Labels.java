@@ -1,7 +1,6 @@
 package io.latchwork.checker.report;
 
 import io.latchwork.checker.program.CheckedClass;
-import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.runtime.Cell;
 import io.latchwork.checker.runtime.Monitors;
@@ -10,6 +9,7 @@ import io.latchwork.checker.runtime.Values;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Short names for the objects and cells of one execution, found without running any of its code. */
@@ -19,16 +19,41 @@ final class Labels {
     /** Numbers from here on are more likely to be bits than counts. */
     private static final long HEX_FROM = 1 << 16;
 
+    private static final Set<String> INSIDE_ATOMICS = Set.of("value", "array");
+
     private final IdentityHashMap<Object, String> labels = new IdentityHashMap<>();
     private final Map<String, Integer> counts = new HashMap<>();
+    private final Routes routes;
+
+    Labels(Routes routes) {
+        this.routes = routes;
+    }
 
     String of(Cell cell) {
-        CheckedField field = cell.field();
-        if (field != null && field.isStatic()) {
-            return Names.simple(field.owner().name()) + "." + cell.name();
+        return variable(cell.holder(), Routes.variableOf(cell));
+    }
+
+    /** Such as {@code int[] element slots[0]}, if the name alone does not say the type. */
+    String withTypeOfArray(Cell cell) {
+        String name = of(cell);
+        return cell.index() < 0 || name.startsWith(cell.kind()) ? name : cell.kind() + " element " + name;
+    }
+
+    /** An {@code AtomicBoolean} keeps an {@code int}. */
+    String valueIn(Cell cell, @Nullable Object value) {
+        boolean isFlag = cell.isVariable() && cell.kind().equals("AtomicBoolean.value");
+        return value(isFlag && value instanceof Integer bit ? (Object) (bit != 0) : value);
+    }
+
+    private String variable(@Nullable Object holder, String variable) {
+        if (holder == null) {
+            return variable;
         }
-        String holder = value(cell.holder());
-        return cell.index() >= 0 ? holder + "[" + cell.index() + "]" : holder + "." + cell.name();
+        String owner = value(holder);
+        if (LibraryCall.isAtomic(holder.getClass().getName()) && INSIDE_ATOMICS.contains(variable)) {
+            return owner;
+        }
+        return owner.equals(Routes.THIS) ? variable : owner + (variable.startsWith("[") ? "" : ".") + variable;
     }
 
     String value(@Nullable Object value) {
@@ -55,7 +80,17 @@ final class Labels {
         if (value instanceof CheckedClass type) {
             return Names.simple(type.name());
         }
-        return value instanceof Class<?> type ? Names.simple(type.getTypeName()) + ".class" : numbered(value);
+        return value instanceof Class<?> type ? Names.simple(type.getTypeName()) + ".class" : named(value);
+    }
+
+    private String named(Object object) {
+        Routes.Route route = routes.to(object);
+        if (route == null) {
+            return numbered(object);
+        }
+        // What an atomic reference holds must not have the name of the reference.
+        boolean isReferent = route.holder() != null && route.variable().equals("value");
+        return isReferent ? value(route.holder()) + ".value" : variable(route.holder(), route.variable());
     }
 
     private String numbered(Object object) {

@@ -42,6 +42,9 @@ public final class Lanes {
             Step step = steps.get(i);
             lines.add((pad(texts.get(i), column) + "  " + step.source() + remark(step)).stripTrailing());
         }
+        if (steps.stream().anyMatch(step -> step.action().equals(Folding.CALL))) {
+            lines.add("      (the option unfold shows the steps inside these calls)");
+        }
         return String.join("\n", lines);
     }
 

@@ -9,7 +9,6 @@ import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.ThreadState;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Mode;
-import io.latchwork.checker.program.Names;
 import io.latchwork.checker.runtime.Cell;
 import io.latchwork.checker.runtime.ThreadFacts;
 import io.latchwork.checker.runtime.Trace;
@@ -20,7 +19,6 @@ import io.latchwork.checker.step.Step;
 import io.latchwork.checker.step.Variable;
 import io.latchwork.checker.step.Way;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -30,11 +28,10 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link CounterExample} of a traced execution that failed. */
 public final class Narrator {
-    private static final int MAX_FRAMES = 6;
-
     /** The remarks that are worth a line although they touch no variable. */
     private static final Set<Operation> REMARKS =
             EnumSet.of(Operation.FENCE, Operation.SPAWN, Operation.EXPIRE, Operation.READ_CLOCK, Operation.RETURN);
@@ -51,21 +48,28 @@ public final class Narrator {
 
     private final Execution execution;
     private final Trace trace;
-    private final Labels labels = new Labels();
+    private final Viewpoint viewpoint;
+    private final Labels labels;
+
+    /** The call of a library that each step is to be folded into, by the step's number. */
+    private final Map<Integer, LibraryCall> libraryCalls = new HashMap<>();
+
     private final Set<Event> racing = new HashSet<>();
 
-    private Narrator(Execution execution, Trace trace) {
+    private Narrator(Execution execution, Trace trace, Viewpoint viewpoint) {
         this.execution = execution;
         this.trace = trace;
+        this.viewpoint = viewpoint;
+        this.labels = new Labels(new Routes(execution, trace, viewpoint));
     }
 
-    public static CounterExample tell(Execution execution, Trace trace, Ending.Failure failure) {
-        return new Narrator(execution, trace).tell(failure);
+    public static CounterExample tell(Execution execution, Trace trace, Ending.Failure failure, Viewpoint viewpoint) {
+        return new Narrator(execution, trace, viewpoint).tell(failure);
     }
 
     /** Only these steps, with nothing said of a failure. */
-    public static CounterExample tellOnly(List<Action> chosen, Execution execution, Trace trace) {
-        Narrator narrator = new Narrator(execution, trace);
+    public static CounterExample tellOnly(List<Action> chosen, Execution execution, Trace trace, Viewpoint viewpoint) {
+        Narrator narrator = new Narrator(execution, trace, viewpoint);
         List<Action> told = StoryOrder.of(execution, narrator.worthTelling(chosen), (earlier, later) -> false);
         List<String> threads = execution.threads().stream()
                 .map(thread -> narrator.name(thread.id))
@@ -84,20 +88,22 @@ public final class Narrator {
         if (failure instanceof Ending.Raced race) {
             Collections.addAll(racing, race.earlier(), race.later());
         }
-        List<CounterExample.Step> steps = number(
+        List<CounterExample.Step> unfolded = number(
                 failure instanceof Ending.Unexplained calls
                         ? StoryOrder.of(execution, worthTelling(calls.order()), calls.mustPrecede())
                         : StoryOrder.of(execution, worthTelling(execution.actions()), (earlier, later) -> false));
+        List<CounterExample.Step> steps = Folding.fold(unfolded, libraryCalls);
         List<String> threads =
                 execution.threads().stream().map(thread -> name(thread.id)).toList();
         Kind kind = kindOf(failure);
         if (failure instanceof Ending.Raced race) {
-            List<String> accesses = steps.stream()
+            List<String> accesses = unfolded.stream()
                     .filter(CounterExample.Step::racing)
-                    .map(step -> threads.get(step.thread()) + ": " + Lanes.describe(step) + at(step.source()))
+                    .map(step -> threads.get(step.thread()) + ": " + Lanes.describe(step)
+                            + at(step.source(), libraryCalls.get(step.number())))
                     .toList();
             Cell cell = trace.cellOf(race.variable());
-            String variable = cell.field() == null ? labels.of(cell) : cell.kind();
+            String variable = cell.field() == null ? labels.withTypeOfArray(cell) : cell.kind();
             return new CounterExample(kind, "data race on " + variable, accesses, threads, steps);
         }
         if (failure instanceof Ending.Unexplained calls) {
@@ -106,7 +112,7 @@ public final class Narrator {
         if (failure instanceof Ending.Thrown thrown) {
             String summary = name(thrown.thread()) + " threw "
                     + thrown.description().lines().findFirst().orElse("");
-            return new CounterExample(kind, summary, stackOf(thrown), threads, steps);
+            return new CounterExample(kind, summary, Stacks.print(trace.thrown(), viewpoint), threads, steps);
         }
         List<ThreadState> stuck = ((Ending.Stuck) failure)
                 .threads().stream().map(execution::thread).toList();
@@ -156,6 +162,9 @@ public final class Narrator {
         if (variable.role == Variable.Role.DISK) {
             return access.step.detail instanceof DiskCall;
         }
+        if (!isVariable(variable) && trace.cellOf(variable).holder() instanceof Throwable) {
+            return racing.contains(access.event()); // making an exception locks it and fills it in
+        }
         boolean synchronizes =
                 !isVariable(variable) && !access.isPlain() && (access.writes() || operation.fluke == Fluke.WAKE_UP);
         return racing.contains(access.event()) || sharedAndChanging || synchronizes;
@@ -170,7 +179,7 @@ public final class Narrator {
                 continue;
             }
             if (!action.isAccess() || action.step.detail instanceof DiskCall) {
-                steps.add(remark(action, steps.size() + 1));
+                add(steps, remark(action, steps.size() + 1), action);
                 continue;
             }
             Event event = action.event();
@@ -189,10 +198,23 @@ public final class Narrator {
                     && !steps.isEmpty()
                     && access(action, steps.size(), staleFrom).equals(steps.get(steps.size() - 1));
             if (!readsAgain) {
-                steps.add(access(action, steps.size() + 1, staleFrom));
+                add(steps, access(action, steps.size() + 1, staleFrom), action);
             }
         }
         return steps;
+    }
+
+    private void add(List<CounterExample.Step> steps, CounterExample.Step told, Action action) {
+        steps.add(told);
+        boolean standsOut = action.step.operation == Operation.SPAWN || action.step.detail instanceof DiskCall;
+        LibraryCall call = standsOut ? null : callAround(action.step);
+        if (call != null) {
+            libraryCalls.put(told.number(), call);
+        }
+    }
+
+    private @Nullable LibraryCall callAround(Step step) {
+        return viewpoint.unfolds ? null : LibraryCall.of(trace.stackOf(step), viewpoint);
     }
 
     private CounterExample.Step remark(Action action, int number) {
@@ -255,7 +277,7 @@ public final class Narrator {
 
     private String waitOf(ThreadState thread) {
         Step request = thread.next();
-        String where = at(trace.sourceOf(request));
+        String where = at(trace.sourceOf(request), callAround(request));
         if (thread.isSpinning()) {
             String watched = thread.turn().accesses().stream()
                     .map(Action::variable)
@@ -282,17 +304,6 @@ public final class Narrator {
         return name(thread.id) + " " + what + where;
     }
 
-    private List<String> stackOf(Ending.Thrown thrown) {
-        List<String> lines =
-                new ArrayList<>(thrown.description().lines().skip(1).toList());
-        Arrays.stream(trace.thrown().getStackTrace())
-                .filter(frame -> Trace.LOADER_NAME.equals(frame.getClassLoaderName()))
-                .limit(MAX_FRAMES)
-                .forEach(frame -> lines.add(Names.original("at " + frame.getClassName() + "." + frame.getMethodName()
-                        + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")")));
-        return lines;
-    }
-
     private boolean isVariable(Variable variable) {
         return trace.cellOf(variable).isVariable();
     }
@@ -302,7 +313,7 @@ public final class Narrator {
     }
 
     private String value(Variable variable, long bits) {
-        return labels.value(trace.valueOf(variable, bits));
+        return labels.valueIn(trace.cellOf(variable), trace.valueOf(variable, bits));
     }
 
     private String name(int thread) {
@@ -320,7 +331,8 @@ public final class Narrator {
         };
     }
 
-    private static String at(String source) {
-        return source.isEmpty() ? "" : " at " + source;
+    private static String at(String source, @Nullable LibraryCall call) {
+        String place = call == null || call.source().isEmpty() ? source : call.source();
+        return (call == null ? "" : " in " + call.method()) + (place.isEmpty() ? "" : " at " + place);
     }
 }

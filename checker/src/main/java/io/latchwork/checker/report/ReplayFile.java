@@ -2,6 +2,7 @@ package io.latchwork.checker.report;
 
 import io.latchwork.checker.CounterExample;
 import io.latchwork.checker.search.Script;
+import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -10,9 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -23,9 +27,12 @@ public final class ReplayFile {
     /** Format 1 has {@code SHARING_INITIALIZER} where format 2 has {@code FACT}, and no {@code CLOCK_JUMP}. */
     public enum Key {
         SCENARIO,
+        CALL,
         ARGUMENT,
         LINEARIZABLE,
         ROUND,
+        BOUNDS,
+        UNFOLD,
         CLASS_PATH,
         ALLOWED_RACE,
         FLUKES,
@@ -106,10 +113,23 @@ public final class ReplayFile {
         String checksum = checksum(lines);
         lines.add(CHECKSUM + checksum);
         story.toString().lines().forEach(line -> lines.add(("# " + line).strip()));
-        String name = only(Key.SCENARIO).replaceAll(".*\\.", "").replaceAll("\\W", "-");
         Files.createDirectories(directory);
         byte[] text = (String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8);
-        return Files.write(directory.resolve(name + "-" + checksum + ".replay"), text);
+        return Files.write(directory.resolve(stem(only(Key.SCENARIO)) + "-" + checksum + ".replay"), text);
+    }
+
+    /** The files in the folder whose names could be this scenario's, the newest first. */
+    public static List<Path> savedIn(Path directory, String scenario) {
+        String pattern = stem(scenario) + "-\\p{XDigit}{8}\\.replay";
+        File[] files = directory.toFile().listFiles((folder, name) -> name.matches(pattern));
+        return Stream.of(Objects.requireNonNullElse(files, new File[0]))
+                .sorted(Comparator.comparingLong(File::lastModified).reversed())
+                .map(File::toPath)
+                .toList();
+    }
+
+    private static String stem(String scenario) {
+        return scenario.replaceAll(".*\\.", "").replaceAll("\\W", "-");
     }
 
     /** Throws {@link IllegalArgumentException} with the reason if the file cannot be used. */

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,10 @@ final class ClassStates {
     @Nullable
     Cell cell(CheckedField field) {
         return field.id() < cells.length ? cells[field.id()] : null;
+    }
+
+    List<Cell> fields() {
+        return Arrays.stream(cells).filter(Objects::nonNull).toList();
     }
 
     Cell add(CheckedField field, Cell cell) {

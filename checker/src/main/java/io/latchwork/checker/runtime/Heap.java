@@ -43,6 +43,9 @@ public final class Heap {
     /** Counts the object as made by this thread, and returns true, unless the run has met it before. */
     static boolean created(Strand strand, Object object) {
         Class<?> type = object.getClass();
+        if (strand.run.trace() != null) {
+            strand.run.trace().created(object);
+        }
         return strand.run.shadows().add(object, strand.nextOrigin(IS_BLANK.get(type) ? type : null));
     }
 

@@ -40,6 +40,9 @@ public final class JavaInterpreter implements Interpreter {
             abandonRun();
             Relay relay = new Relay(track, search, this::carrier);
             run = new Run(setup, cache, relay, new Shadows(names), new ClassStates(), trace);
+            if (trace != null) {
+                trace.follows(run);
+            }
             relay.addThread(Strand.ofScenario(run));
         }
         try {

@@ -17,6 +17,7 @@ import io.latchwork.checker.step.Spawn;
 import io.latchwork.checker.step.Step;
 import io.latchwork.checker.step.Variable;
 import io.latchwork.checker.step.Way;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -375,11 +376,11 @@ public final class Strand implements Runnable {
             outcome = body.run();
         } catch (Throwable thrown) {
             current().refuseIfOurs(thrown);
-            String description = Names.original(thrown.toString()); // may run checked code
+            List<Thrown> chain = Thrown.withCauses(thrown); // may run checked code
             if (run.trace() != null) {
-                run.trace().threw(thrown);
+                run.trace().threw(chain);
             }
-            throw endWith(Operation.THROW, description);
+            throw endWith(Operation.THROW, chain.get(0).description());
         }
         recorder.record(Operation.FINISH, Mode.PLAIN, null, 0, 0, outcome);
         run.relay().passOn(null);

@@ -106,6 +106,9 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "Gives up on a scenario after this long. ${DEFAULT-VALUE} by default.")
     Duration budget;
 
+    @Option(names = "--unfold", description = "Shows the steps inside the JDK and other jars, not only the calls.")
+    boolean unfold;
+
     @Option(
             names = "--save-in",
             paramLabel = "FOLDER",
@@ -141,6 +144,9 @@ public final class ExploreCommand implements Callable<Integer> {
         }
         if (ioFaults) {
             checker.ioFaults();
+        }
+        if (unfold) {
+            checker.unfold();
         }
         if (workers != null) {
             checker.workers(workers);

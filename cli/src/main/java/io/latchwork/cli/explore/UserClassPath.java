@@ -1,5 +1,6 @@
 package io.latchwork.cli.explore;
 
+import io.latchwork.checker.Threads;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -16,7 +17,8 @@ final class UserClassPath {
     private UserClassPath() {}
 
     /**
-     * Returns a loader of these entries alone. One that does not exist is skipped, as a build tool's path often has such.
+     * Returns a loader of these entries, and of {@link Threads} in case a scenario uses that. An entry that does not
+     * exist is skipped, as a build tool's path often has such.
      *
      * @throws IllegalArgumentException if none exists
      */
@@ -30,6 +32,7 @@ final class UserClassPath {
         if (urls.isEmpty()) {
             throw new IllegalArgumentException("there is no folder or jar at " + classPath);
         }
+        urls.add(Threads.class.getProtectionDomain().getCodeSource().getLocation());
         return new URLClassLoader(urls.toArray(URL[]::new), null);
     }
 
