@@ -122,7 +122,7 @@ final class LoadedScenario {
                             execution,
                             trace,
                             showOutput,
-                            steps -> Narrator.tellOnly(steps, execution, trace));
+                            steps -> Narrator.tellOnly(steps, execution, trace, viewpoint));
                 }
                 ending = round == null ? ending : round.judge(execution, ending);
                 if (!(ending instanceof Ending.Failure failure)) {

@@ -79,7 +79,12 @@ final class Plan {
     }
 
     String describeBounds() {
-        return (generated.isEmpty() ? "" : generated + "; ") + "RC11; "
+        return (generated.isEmpty() ? "" : generated + "; ") + describeModel();
+    }
+
+    /** The bounds that hold for each execution. */
+    String describeModel() {
+        return "RC11; "
                 + (preemptions.isPresent() ? "at most " + count(preemptions.getAsInt(), "preemption") + "; " : "")
                 + count(Fluke.WAKE_UP, "spurious wake-up") + ", "
                 + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "

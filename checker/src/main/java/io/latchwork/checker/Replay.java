@@ -51,9 +51,9 @@ final class Replay {
                 .add(ReplayFile.Key.SCENARIO, List.of(plan.scenario))
                 .add(ReplayFile.Key.CALL, plan.calls)
                 .add(ReplayFile.Key.ARGUMENT, plan.arguments)
-                .add(ReplayFile.Key.LINEARIZABLE, plan.structure == null ? List.of() : plan.structure.lines())
+                .add(ReplayFile.Key.LINEARIZABLE, structureOf(plan))
                 .add(ReplayFile.Key.ROUND, scenario.round == null ? List.of() : List.of(scenario.round.number))
-                .add(ReplayFile.Key.BOUNDS, List.of(plan.describeBounds()))
+                .add(ReplayFile.Key.BOUNDS, List.of(plan.describeModel()))
                 .add(ReplayFile.Key.UNFOLD, List.of(plan.unfolds))
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
@@ -106,11 +106,16 @@ final class Replay {
         return Optional.empty();
     }
 
+    private static List<String> structureOf(Plan plan) {
+        return plan.structure == null ? List.of() : plan.structure.lines();
+    }
+
     private static boolean isOf(ReplayFile saved, Plan plan) {
         return saved.only(ReplayFile.Key.SCENARIO).equals(plan.scenario)
                 && saved.all(ReplayFile.Key.CALL).equals(plan.calls)
                 && saved.all(ReplayFile.Key.ARGUMENT).equals(plan.arguments)
-                && saved.all(ReplayFile.Key.BOUNDS).equals(List.of(plan.describeBounds()));
+                && saved.all(ReplayFile.Key.LINEARIZABLE).equals(structureOf(plan))
+                && saved.all(ReplayFile.Key.BOUNDS).equals(List.of(plan.describeModel()));
     }
 
     private static Result run(ReplayFile saved, ClassLoader classFiles) {

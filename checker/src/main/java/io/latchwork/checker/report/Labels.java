@@ -33,10 +33,14 @@ final class Labels {
         return variable(cell.holder(), Routes.variableOf(cell));
     }
 
-    /** Such as {@code int[] element slots[0]}, if the name alone does not say the type. */
-    String withTypeOfArray(Cell cell) {
-        String name = of(cell);
-        return cell.index() < 0 || name.startsWith(cell.kind()) ? name : cell.kind() + " element " + name;
+    /** For a cell that is no field: {@code int[] element slots[0]} or {@code StringBuilder text}. */
+    String withType(Cell cell) {
+        Object holder = cell.holder();
+        if (holder == null || routes.to(holder) == null) {
+            return of(cell);
+        }
+        String type = Names.simple(holder.getClass().getTypeName());
+        return type + (cell.index() >= 0 ? " element " + of(cell) : " " + value(holder));
     }
 
     /** An {@code AtomicBoolean} keeps an {@code int}. */

@@ -103,7 +103,7 @@ public final class Narrator {
                             + at(step.source(), libraryCalls.get(step.number())))
                     .toList();
             Cell cell = trace.cellOf(race.variable());
-            String variable = cell.field() == null ? labels.withTypeOfArray(cell) : cell.kind();
+            String variable = cell.field() == null ? labels.withType(cell) : cell.kind();
             return new CounterExample(kind, "data race on " + variable, accesses, threads, steps);
         }
         if (failure instanceof Ending.Unexplained calls) {

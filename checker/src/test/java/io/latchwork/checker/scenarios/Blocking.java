@@ -183,7 +183,7 @@ final class Blocking {
     }
 
     @Expect(when = "signal", outcomes = "1 2")
-    @Expect(when = "forget", verdict = FAILED, says = "waits to be notified on ReentrantLock#1")
+    @Expect(when = "forget", verdict = FAILED, says = "waits to be notified on lock")
     public static class ConditionReleasesEveryHold extends Scenario {
         final ReentrantLock lock = new ReentrantLock();
         final Condition filled = lock.newCondition();
@@ -263,7 +263,7 @@ final class Blocking {
 
     @Expect(when = "1", outcomes = "2")
     @Expect(when = "2", verdict = FAILED, says = "data race")
-    @Expect(when = "0", verdict = FAILED, says = "waits on Semaphore#1.permits = 0")
+    @Expect(when = "0", verdict = FAILED, says = ".permits = 0")
     public static class SemaphoreAdmitsSoMany extends Scenario {
         int count;
 

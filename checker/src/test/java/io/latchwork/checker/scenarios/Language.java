@@ -199,7 +199,7 @@ final class Language {
     }
 
     @Expect(when = "apart", outcomes = "[[1.5, 2.5]]")
-    @Expect(when = "same", verdict = FAILED, says = "data race on double[]#1[0]")
+    @Expect(when = "same", verdict = FAILED, says = "data race on double[] element grid[0][0]")
     @Expect(when = "copy", verdict = FAILED, says = "data race")
     @Expect(when = "clone", verdict = FAILED, says = "data race")
     @Expect(when = "fill", verdict = FAILED, says = "data race")

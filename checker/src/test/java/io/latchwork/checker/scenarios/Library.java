@@ -122,8 +122,8 @@ final class Library {
         }
     }
 
-    @Expect(when = "StringBuilder", verdict = FAILED, says = "data race on StringBuilder#1.contents")
-    @Expect(when = "concatenated", verdict = FAILED, says = "data race on StringBuilder#1.contents")
+    @Expect(when = "StringBuilder", verdict = FAILED, says = "data race on StringBuilder ")
+    @Expect(when = "concatenated", verdict = FAILED, says = "data race on StringBuilder ")
     @Expect(
             when = "StringBuffer",
             outcomes = {"ab", "ba"})

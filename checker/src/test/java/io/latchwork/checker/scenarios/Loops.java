@@ -22,7 +22,7 @@ final class Loops {
     @Expect(
             when = "never set",
             verdict = FAILED,
-            says = {"livelock", "main spins for ever on Flag#1.flag = false"})
+            says = {"livelock", "main spins for ever on flag = false"})
     @Expect(when = "set and cleared", verdict = FAILED, says = "livelock")
     public static class Flag extends Scenario {
         volatile boolean flag;

@@ -347,7 +347,7 @@ final class Textbook {
         }
     }
 
-    @Expect(when = "broken", verdict = FAILED, says = "data race on int[]#1[0]")
+    @Expect(when = "broken", verdict = FAILED, says = "data race on int[] element slot[0]")
     @Expect(when = "fixed", outcomes = "12")
     public static class RingBuffer extends Scenario {
         final int[] slot = new int[1];
@@ -439,7 +439,7 @@ final class Textbook {
     @Expect(
             when = "broken",
             verdict = FAILED,
-            says = {"deadlock", "Thread-0 waits to lock Object#", "which Thread-1 holds"})
+            says = {"deadlock", "Thread-0 waits to lock forks[", "which Thread-1 holds"})
     @Expect(when = "fixed", outcomes = "3")
     public static class Philosophers extends Scenario {
         final Object[] forks = {new Object(), new Object(), new Object()};
@@ -535,7 +535,7 @@ final class Textbook {
     @Expect(
             when = "broken",
             verdict = FAILED,
-            says = {"deadlock", "is parked on Gate#1"})
+            says = {"deadlock", "is parked on this"})
     @Expect(when = "fixed", outcomes = "true")
     public static class Gate extends Scenario {
         volatile Thread waiter;
