@@ -162,7 +162,8 @@ final class Exploration {
     private @Nullable Finding searchOnce(OptionalInt preemptions) throws Unfinished {
         CrashJudge crashes = new CrashJudge(plan, scenario, scenario.powerFailures);
         Observer judge = plan.crashes ? crashes : scenario.round != null ? scenario.round : observer;
-        try (crashes; Team team = Team.start(problem(preemptions, judge))) {
+        try (crashes;
+                Team team = Team.start(problem(preemptions, judge))) {
             Team.Report report = await(team);
             tally = report.tally();
             contended.addAll(team.contended());
@@ -253,7 +254,10 @@ final class Exploration {
         if (story == null) {
             return conclude(Verdict.INCOMPLETE, NOT_DETERMINISTIC + "an execution that had failed did not");
         }
-        Finding shorter = observer == Observer.NONE && scenario.round == null && !plan.crashes && Shortening.isWorthIt(story) ? shorten(failure) : null;
+        Finding shorter =
+                observer == Observer.NONE && scenario.round == null && !plan.crashes && Shortening.isWorthIt(story)
+                        ? shorten(failure)
+                        : null;
         CounterExample shorterStory =
                 shorter == null ? null : rerun(shorter, false, limit).story();
         return shorter != null

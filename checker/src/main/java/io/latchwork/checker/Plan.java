@@ -1,8 +1,8 @@
 package io.latchwork.checker;
 
-import io.latchwork.checker.report.Viewpoint;
 import io.latchwork.checker.linearizable.Declaration;
 import io.latchwork.checker.program.Names;
+import io.latchwork.checker.report.Viewpoint;
 import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
 import java.time.Duration;
