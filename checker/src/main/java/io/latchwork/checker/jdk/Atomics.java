@@ -2,6 +2,7 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.runtime.Accesses;
 import io.latchwork.checker.runtime.Cell;
@@ -15,7 +16,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Every access mode of {@link VarHandle}, and through the JDK's {@code Unsafe} those of the atomic classes. */
@@ -28,18 +28,11 @@ public final class Atomics {
     }
 
     private static final Map<String, Access> ACCESSES = accesses();
-    private static final Pattern TYPE_IN_NAME =
-            Pattern.compile("Reference|Int|Long|Boolean|Byte|Short|Char|Float|Double");
 
     private Atomics() {}
 
     public static boolean isAccess(String name) {
         return ACCESSES.containsKey(name);
-    }
-
-    /** What {@link VarHandle} calls this method of {@code Unsafe}. */
-    public static String nameOnHandles(String unsafeName) {
-        return TYPE_IN_NAME.matcher(unsafeName).replaceFirst("").replaceFirst("^put", "set");
     }
 
     /** The arguments have passed {@link HandleCalls#convertArguments}. */
@@ -50,23 +43,27 @@ public final class Atomics {
         if (target == null) {
             throw strand.unsupported("a VarHandle that is not for an array element or a field of a checked class");
         }
+        if (target instanceof HandleTable.ByteView view) {
+            return ByteAccesses.throughView(view, handle.varType(), arguments, name);
+        }
         CheckedField field = target instanceof CheckedField checked ? checked : null;
         Object holder = field != null && field.isStatic() ? null : Objects.requireNonNull(arguments[0]);
         Cell cell = field != null
                 ? Heap.field(strand, holder, field)
                 : element(strand, Objects.requireNonNull(holder), ValueType.toLong(arguments[1]));
+        if (cell.width() > 1) {
+            throw strand.unsupported("atomic accesses of different sizes to the same bytes");
+        }
         return perform(strand, cell, access, arguments);
     }
 
-    /** An offset is a field's id or an element's index; see {@link InternalCalls}. */
-    public static @Nullable Object viaUnsafe(@Nullable Object unsafe, @Nullable Object[] arguments, String name) {
-        Strand strand = Strand.current();
-        Object holder = Objects.requireNonNull(arguments[0]);
-        long offset = ValueType.toLong(arguments[1]);
-        Cell cell = holder.getClass().isArray()
-                ? element(strand, holder, offset)
-                : Heap.field(strand, holder, strand.program().fields().get((int) offset));
-        return perform(strand, cell, Objects.requireNonNull(ACCESSES.get(name)), arguments);
+    /** The last of the arguments are the operands. */
+    static @Nullable Object on(Cell cell, @Nullable Object[] arguments, String name) {
+        return perform(Strand.current(), cell, Objects.requireNonNull(ACCESSES.get(name)), arguments);
+    }
+
+    static int operands(String name) {
+        return Objects.requireNonNull(ACCESSES.get(name)).operands();
     }
 
     private static Cell element(Strand strand, Object array, long index) {

@@ -1,7 +1,6 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.memory.Mode;
-import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.runtime.Hooks;
@@ -11,6 +10,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +26,7 @@ public final class HandleCalls {
 
     @Replaces(LOOKUP + "ensureInitialized")
     public static Class<?> ensureInitialized(Lookup lookup, Class<?> type) throws IllegalAccessException {
-        lookup.ensureInitialized(type);
-        CheckedClass checked = Strand.current().program().describe(type);
-        if (checked != null) {
-            Hooks.initialize(checked.id());
-        }
-        return type;
+        return LoaderCalls.initialized(lookup.ensureInitialized(type));
     }
 
     @Replaces(LOOKUP + "findVarHandle")
@@ -85,6 +81,21 @@ public final class HandleCalls {
     @Replaces("java.lang.invoke.MethodHandles.arrayElementVarHandle")
     public static VarHandle elements(Class<?> arrayType) {
         return table().forElements(arrayType, () -> MethodHandles.arrayElementVarHandle(arrayType));
+    }
+
+    @Replaces("java.lang.invoke.MethodHandles.byteArrayViewVarHandle")
+    public static VarHandle arrayView(Class<?> arrayType, ByteOrder order) {
+        return table().forBytes(
+                        byte[].class, arrayType, order, () -> MethodHandles.byteArrayViewVarHandle(arrayType, order));
+    }
+
+    @Replaces("java.lang.invoke.MethodHandles.byteBufferViewVarHandle")
+    public static VarHandle bufferView(Class<?> arrayType, ByteOrder order) {
+        return table().forBytes(
+                        ByteBuffer.class,
+                        arrayType,
+                        order,
+                        () -> MethodHandles.byteBufferViewVarHandle(arrayType, order));
     }
 
     @Replaces(HANDLE + "withInvokeExactBehavior")

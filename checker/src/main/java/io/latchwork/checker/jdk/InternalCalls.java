@@ -1,21 +1,18 @@
 package io.latchwork.checker.jdk;
 
-import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.runtime.Ranges;
 import io.latchwork.checker.runtime.Strand;
-import io.latchwork.checker.runtime.ThreadControl;
-import io.latchwork.checker.runtime.VirtualTime;
-import java.lang.ref.Cleaner;
-import java.lang.reflect.Field;
+import java.nio.charset.Charset;
 import java.security.PrivilegedAction;
+import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /** What the copies of the JDK's classes need of its internals, on JDK 17 to 25. An internal object is just null. */
 public final class InternalCalls {
-    private static final String UNSAFE = "jdk.internal.misc.Unsafe.";
+
     private static final String ACCESS = "jdk.internal.access.";
     private static final String RANDOM = "java.util.concurrent.ThreadLocalRandom.";
     private static final String RANDOM_ACCESS = ACCESS + "JavaUtilConcurrentTLRAccess.";
@@ -25,11 +22,9 @@ public final class InternalCalls {
     private InternalCalls() {}
 
     @Replaces({
-        UNSAFE + "getUnsafe",
         ACCESS + "SharedSecrets.getJavaLangAccess",
         ACCESS + "SharedSecrets.getJavaUtilCollectionAccess",
         ACCESS + "SharedSecrets.getJavaUtilConcurrentTLRAccess",
-        "jdk.internal.ref.CleanerFactory.cleaner",
         "java.security.AccessController.getContext"
     })
     public static @Nullable Object internalObject() {
@@ -64,51 +59,51 @@ public final class InternalCalls {
     }
 
     @Replaces("java.security.AccessController.doPrivileged")
-    public static Object privileged(PrivilegedExceptionAction<?> action) throws Exception {
+    public static Object privileged(PrivilegedAction<?> action, @Nullable Object context) {
         return action.run();
     }
 
-    @Replaces(UNSAFE + "objectFieldOffset")
-    public static long offset(@Nullable Object unsafe, Class<?> owner, String name) {
-        Strand strand = Strand.current();
-        CheckedField field = strand.program().field(owner, name);
-        if (field == null) {
-            throw strand.unsupported("access to the field " + owner.getName() + "." + name);
+    @Replaces("java.security.AccessController.doPrivileged")
+    public static Object privileged(PrivilegedExceptionAction<?> action) throws PrivilegedActionException {
+        try {
+            return action.run();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new PrivilegedActionException(e);
         }
-        return field.id();
     }
 
-    @Replaces(UNSAFE + "objectFieldOffset")
-    public static long offset(@Nullable Object unsafe, Field field) {
-        return offset(unsafe, field.getDeclaringClass(), field.getName());
+    @Replaces("jdk.internal.misc.VM.isSystemDomainLoader")
+    public static boolean isSystemLoader(@Nullable ClassLoader loader) {
+        return false;
     }
 
-    /** An int on JDK 17 and a long on 25. */
-    @Replaces(UNSAFE + "arrayBaseOffset")
-    public static Object arrayBase(@Nullable Object unsafe, Class<?> arrayType) {
+    @Replaces("jdk.internal.misc.VM.isBooted")
+    public static boolean isBooted() {
+        return true;
+    }
+
+    /** Both only say how far a short cut reaches. */
+    @Replaces(ACCESS + "JavaLangAccess.countNonZeroAscii")
+    public static int asciiPrefix(@Nullable Object access, String text) {
         return 0;
     }
 
-    @Replaces(UNSAFE + "arrayIndexScale")
-    public static int arrayScale(@Nullable Object unsafe, Class<?> arrayType) {
-        return 1;
+    @Replaces({ACCESS + "JavaLangAccess.countPositives", ACCESS + "JavaLangAccess.uncheckedCountPositives"})
+    public static int asciiPrefix(@Nullable Object access, byte[] bytes, int from, int length) {
+        return 0;
     }
 
-    @Replaces(UNSAFE + "park")
-    public static void park(@Nullable Object unsafe, boolean absolute, long time) {
-        ThreadControl.current().park(null, absolute ? Timeouts.until(time) : time == 0 ? VirtualTime.FOREVER : time);
+    @Replaces({ACCESS + "JavaLangAccess.newStringNoRepl", ACCESS + "JavaLangAccess.uncheckedNewStringNoRepl"})
+    public static String text(@Nullable Object access, byte[] bytes, Charset charset) {
+        Ranges.read(bytes, 0, bytes.length);
+        return new String(bytes, charset);
     }
 
     @Replaces("java.util.concurrent.atomic.AtomicLong.VMSupportsCS8")
     public static boolean hasLongCompareAndSet() {
         return true;
-    }
-
-    @Replaces("java.util.concurrent.ForkJoinPool.managedBlock")
-    public static void block(ForkJoinPool.ManagedBlocker blocker) throws InterruptedException {
-        while (!blocker.isReleasable() && !blocker.block()) {
-            Thread.onSpinWait();
-        }
     }
 
     @Replaces({RANDOM + "getProbe", STRIPED + "getProbe"})
@@ -142,17 +137,6 @@ public final class InternalCalls {
     @Replaces(RANDOM_ACCESS + "nextSecondaryThreadLocalRandomSeed")
     public static int nextSeed(@Nullable Object access) {
         return nextSeed();
-    }
-
-    @Replaces("java.util.concurrent.ForkJoinWorkerThread.hasKnownQueuedWork")
-    public static boolean isBusyWorker() {
-        return false;
-    }
-
-    /** Nothing becomes unreachable during an execution, so the action runs only on request. */
-    @Replaces("java.lang.ref.Cleaner.register")
-    public static Cleaner.Cleanable register(@Nullable Object cleaner, Object watched, Runnable action) {
-        return action::run;
     }
 
     @Replaces(ACCESS + "JavaLangAccess.getEnumConstantsShared")

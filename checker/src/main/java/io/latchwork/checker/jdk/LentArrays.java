@@ -3,7 +3,9 @@ package io.latchwork.checker.jdk;
 import io.latchwork.checker.runtime.ForeignCalls;
 import io.latchwork.checker.runtime.Heap;
 import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Ranges;
 import io.latchwork.checker.runtime.Strand;
+import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +20,7 @@ public final class LentArrays {
     /** Indices outside the array are left for the JDK to complain of. */
     public static void read(@Nullable Object receiver, @Nullable Object array, int from, int to) {
         if (array != null && RealObjects.runsRealCode(receiver)) {
-            for (int i = Math.max(from, 0); i < Math.min(to, Array.getLength(array)); i++) {
-                Hooks.readElement(array, i);
-            }
+            Ranges.read(array, from, to);
         }
     }
 
@@ -36,8 +36,9 @@ public final class LentArrays {
 
     public static void filled(@Nullable Object receiver, Object array, int from, int to) {
         if (mayFill(receiver, array)) {
-            for (int i = from; i < Math.min(to, Array.getLength(array)); i++) {
-                Hooks.writeElement(array, i, Array.get(array, i));
+            int end = Math.min(to, Array.getLength(array));
+            if (from < end) {
+                Ranges.write(array, from, Ranges.copy(array, from, end), end - from);
             }
         }
     }
@@ -81,6 +82,6 @@ public final class LentArrays {
 
     /** A checked class can inherit methods that fill an array of primitives, such as {@code nextBytes}. */
     private static boolean mayFill(@Nullable Object receiver, Object array) {
-        return !(array instanceof Object[]) || RealObjects.runsRealCode(receiver);
+        return !(array instanceof Object[] || receiver instanceof InputStream) || RealObjects.runsRealCode(receiver);
     }
 }

@@ -1,5 +1,8 @@
 package io.latchwork.checker.jdk;
 
+import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.runtime.Accesses;
+import io.latchwork.checker.runtime.ForeignCalls;
 import io.latchwork.checker.runtime.Hooks;
 import io.latchwork.checker.runtime.Monitors;
 import io.latchwork.checker.runtime.Strand;
@@ -68,7 +71,9 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         ModelThreadFactory factory();
     }
 
-    /** Every thread is in this group, whose methods are not supported. */
+    private static final String DEFAULT_HANDLER = "default handler";
+
+    /** Every thread is in this group. */
     private static final ThreadGroup GROUP = new ThreadGroup("main");
 
     private static final ClassValue<Boolean> OVERRIDES_INTERRUPT = new ClassValue<>() {
@@ -94,7 +99,7 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public ModelThread(@Nullable Runnable task) {
-        this(task, inheriting(null));
+        this(task, inheriting(null, true));
     }
 
     public ModelThread(String name) {
@@ -102,7 +107,7 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public ModelThread(@Nullable Runnable task, String name) {
-        this(task, inheriting(Objects.requireNonNull(name, "name")));
+        this(task, inheriting(Objects.requireNonNull(name, "name"), true));
     }
 
     public ModelThread(@Nullable ThreadGroup group, @Nullable Runnable task) {
@@ -123,7 +128,7 @@ public class ModelThread implements Runnable, Monitors.OfThread {
 
     public ModelThread(
             @Nullable ThreadGroup group, @Nullable Runnable task, String name, long stackSize, boolean inheritLocals) {
-        this(task, name);
+        this(task, inheriting(Objects.requireNonNull(name, "name"), inheritLocals));
     }
 
     @SuppressWarnings("this-escape")
@@ -312,6 +317,32 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         control.handler.set(newHandler);
     }
 
+    public @Nullable ClassLoader getContextClassLoader() {
+        return (ClassLoader) control.contextLoader.get();
+    }
+
+    public void setContextClassLoader(@Nullable ClassLoader loader) {
+        control.contextLoader.set(loader);
+    }
+
+    public static @Nullable UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {
+        return (UncaughtExceptionHandler)
+                Accesses.read(Strand.current(), ForeignCalls.global(DEFAULT_HANDLER), Mode.VOLATILE);
+    }
+
+    public static void setDefaultUncaughtExceptionHandler(@Nullable UncaughtExceptionHandler handler) {
+        Accesses.write(Strand.current(), ForeignCalls.global(DEFAULT_HANDLER), Mode.VOLATILE, handler);
+    }
+
+    public StackTraceElement @Nullable [] getStackTrace() {
+        if (control != ThreadControl.current()) {
+            throw Strand.current().unsupported("the stack of another thread");
+        }
+        StackTraceElement[] frames = Stacks.withoutOurs(Thread.currentThread().getStackTrace());
+        LentArrays.made(frames, null, null);
+        return frames;
+    }
+
     @Override
     public final ThreadFacts latchworkFacts() {
         return control;
@@ -392,9 +423,22 @@ public class ModelThread implements Runnable, Monitors.OfThread {
         return control != ThreadControl.current() && control.state() == Thread.State.TERMINATED;
     }
 
-    private static ThreadControl inheriting(@Nullable String name) {
+    private static ThreadControl inheriting(@Nullable String name, boolean withLocals) {
         ThreadControl parent = ThreadControl.current();
-        return ThreadControl.ofNewThread(name, parent.isDaemon(), (int) Objects.requireNonNull(parent.priority.get()));
+        return inherit(
+                ThreadControl.ofNewThread(name, parent.isDaemon(), (int) Objects.requireNonNull(parent.priority.get())),
+                withLocals);
+    }
+
+    static ThreadControl inherit(ThreadControl child, boolean withLocals) {
+        Object loader = ThreadControl.current().contextLoader.get();
+        if (loader != LoaderCalls.loader()) {
+            child.contextLoader.set(loader);
+        }
+        if (withLocals) {
+            ModelInheritableThreadLocal.handDown(child);
+        }
+        return child;
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@link ThreadLocal}, whose values would outlive an execution on the pooled threads. */
 public class ModelThreadLocal {
-    private static final Object UNSET = new Object();
+    static final Object UNSET = new Object();
 
     public ModelThreadLocal() {}
 
@@ -48,6 +48,10 @@ public class ModelThreadLocal {
     }
 
     private Cell cell() {
-        return ThreadControl.current().threadLocal(this, UNSET);
+        return cell(ThreadControl.current());
+    }
+
+    Cell cell(ThreadControl thread) {
+        return thread.threadLocal(this, UNSET);
     }
 }

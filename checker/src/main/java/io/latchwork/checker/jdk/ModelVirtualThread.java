@@ -8,7 +8,7 @@ final class ModelVirtualThread extends ModelThread {
     private final Runnable task;
 
     ModelVirtualThread(Runnable task, @Nullable String name) {
-        super(null, ThreadControl.ofNewThread(name == null ? "" : name, true, Thread.NORM_PRIORITY));
+        super(null, inherit(ThreadControl.ofNewThread(name == null ? "" : name, true, Thread.NORM_PRIORITY), true));
         this.task = task;
     }
 

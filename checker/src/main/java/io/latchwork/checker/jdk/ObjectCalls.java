@@ -7,6 +7,7 @@ import io.latchwork.checker.runtime.Monitors;
 import io.latchwork.checker.runtime.Strand;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.Buffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -65,6 +66,9 @@ public final class ObjectCalls {
         }
         if (object instanceof Optional<?> optional) {
             return hashOrZero(optional.orElse(null));
+        }
+        if (object instanceof Buffer buffer) {
+            Buffers.readRemaining(buffer);
         }
         if (Texts.isRealList(object)) {
             int hash = 1;

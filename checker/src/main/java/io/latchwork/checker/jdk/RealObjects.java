@@ -2,8 +2,11 @@ package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.runtime.ForeignCalls;
 import io.latchwork.checker.runtime.Hooks;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,7 +39,9 @@ public final class RealObjects {
             "java\\.lang\\.(StackTraceElement|Runtime.*|String\\$CaseInsensitiveComparator|ProcessEnvironment.*)",
             "java\\.lang\\.(invoke|constant|reflect)\\..*|sun\\.reflect\\.generics\\..*",
             "java\\.time\\.(?!format\\.DateTimeFormatterBuilder).*",
-            "java\\.math\\..*|java\\.nio\\.ByteOrder|(java\\.nio\\.charset|sun\\.nio\\.cs)\\..*",
+            "java\\.math\\..*|java\\.nio\\.ByteOrder|(java\\.nio\\.charset|sun\\.nio\\.cs)\\.(?!.*(De|En)coder).*",
+            "java\\.lang\\.(Module|Package|StackWalker|StackFrameInfo|ThreadGroup)|java\\.net\\.UR[IL]|java\\.security\\.(ProtectionDomain|CodeSource)",
+            "java\\.util\\.(Currency|logging\\.(Level|Logger|LogManager\\$RootLogger))|(sun\\.util\\.logging|jdk\\.internal\\.logger)\\..*",
             "java\\.util\\.(Optional.*|Locale|Locale\\$LanguageRange|UUID|HexFormat|Base64\\$(En|De)coder)",
             "java\\.util\\.(KeyValueHolder|Comparators.*|AbstractMap\\$[12]|Spliterators\\$EmptySpliterator.*)",
             "java\\.nio\\.file\\.(FileSystem|SimpleFileVisitor|attribute\\.FileTime)|java\\.lang\\.ProcessHandleImpl.*",
@@ -45,7 +50,8 @@ public final class RealObjects {
             "java\\.util\\.ImmutableCollections\\$(List12|ListN|SubList|Set12|SetN|Map1|MapN|MapN\\$1)",
             "java\\.util\\.(ReverseOrderListView(\\$Rand)?|stream\\.Collectors\\$CollectorImpl)"));
 
-    private static final Set<Class<?>> STATELESS_BASES = Set.of(Object.class, Record.class, Enum.class, Number.class);
+    private static final Set<Class<?>> STATELESS_BASES =
+            Set.of(Object.class, Record.class, Enum.class, Number.class, InputStream.class, OutputStream.class);
 
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {
         @Override
@@ -146,6 +152,9 @@ public final class RealObjects {
     private static Kind kindOf(Class<?> type) {
         if (type.isArray()) {
             return Kind.IMMUTABLE; // its elements are variables of their own
+        }
+        if (Proxy.isProxyClass(type)) {
+            return Kind.CHECKED;
         }
         if (!isJdk(type)) {
             Class<?> parent = type.getSuperclass();

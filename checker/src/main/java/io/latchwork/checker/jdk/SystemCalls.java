@@ -1,37 +1,43 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.runtime.ForeignCalls;
+import io.latchwork.checker.runtime.Hooks;
 import io.latchwork.checker.runtime.Strand;
-import io.latchwork.checker.runtime.VirtualTime;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 
-/** The clock, and whatever else would make an execution depend on the machine. */
+/** Whatever would make an execution depend on the machine. */
 public final class SystemCalls {
     private static final int PROCESSORS = 2;
-    private static final long EPOCH_MILLIS =
-            Instant.ofEpochSecond(1_000_000_000).toEpochMilli();
+    private static final long MEMORY = 1L << 30;
+    private static final String COLLECTOR = "garbage collector";
     private static final PrintStream NOWHERE =
             new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
 
     private SystemCalls() {}
 
-    @Replaces("java.lang.System.nanoTime")
-    public static long nanoTime() {
-        return VirtualTime.read();
+    /** Nothing is ever collected. That would mislead a scenario which asks for it and then looks at a weak reference. */
+    @Replaces("java.lang.System.gc")
+    public static void collect() {
+        Hooks.askFor(COLLECTOR);
     }
 
-    @Replaces("java.lang.System.currentTimeMillis")
-    public static long currentTimeMillis() {
-        return EPOCH_MILLIS + TimeUnit.NANOSECONDS.toMillis(nanoTime());
+    @Replaces("java.lang.Runtime.gc")
+    public static void collect(Runtime runtime) {
+        collect();
     }
 
-    @Replaces("java.time.Instant.now")
-    public static Instant now() {
-        return Instant.ofEpochMilli(EPOCH_MILLIS).plusNanos(nanoTime());
+    public static void refuseIfCollectorMatters() {
+        if (Hooks.isAskedFor(COLLECTOR)) {
+            Hooks.unsupported("System.gc() together with a weak reference or a cleaner");
+        }
+    }
+
+    @Replaces({"java.lang.Runtime.maxMemory", "java.lang.Runtime.totalMemory", "java.lang.Runtime.freeMemory"})
+    public static long memory(Runtime runtime) {
+        return MEMORY;
     }
 
     @Replaces("java.util.concurrent.TimeUnit.sleep")

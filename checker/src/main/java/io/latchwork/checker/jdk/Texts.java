@@ -1,7 +1,9 @@
 package io.latchwork.checker.jdk;
 
 import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.runtime.Strand;
 import java.lang.reflect.Array;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Formattable;
@@ -62,6 +64,9 @@ public final class Texts {
         if (object instanceof Optional<?> optional && optional.isPresent()) {
             return "Optional[" + printable(optional.get()) + "]";
         }
+        if (object instanceof CharBuffer buffer) {
+            Buffers.readRemaining(buffer);
+        }
         Object locked = object instanceof StringBuffer ? RealObjects.lockAndUse(object, "toString", false) : null;
         try {
             if (locked == null) {
@@ -102,8 +107,14 @@ public final class Texts {
     /** The name of a lambda's class ends in a number and an address, which are left out. */
     @Replaces("java.lang.Class.getName")
     public static String className(Class<?> type) {
-        String name = type.getName();
+        String name = Strand.current().program().originalName(type);
         return type.isHidden() ? name.replaceFirst("(\\$\\$Lambda).*", "$1") : name;
+    }
+
+    @Replaces("java.lang.Class.getSimpleName")
+    public static String simpleName(Class<?> type) {
+        boolean isStandIn = type.getPackageName().equals(Texts.class.getPackageName());
+        return isStandIn || type.isHidden() ? className(type).replaceFirst(".*\\.", "") : type.getSimpleName();
     }
 
     /** The object itself if the JDK can be left to print it, and otherwise its text. */

@@ -24,7 +24,7 @@ final class Timeouts {
     }
 
     static long until(long epochMillis) {
-        long now = SystemCalls.currentTimeMillis();
+        long now = Clocks.currentTimeMillis();
         return epochMillis <= now ? 0 : of(epochMillis - now, 0);
     }
 }

@@ -1,6 +1,7 @@
 package io.latchwork.checker.program;
 
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +14,9 @@ public final class HandleTable {
     public interface Maker<E extends Exception> {
         VarHandle make() throws E;
     }
+
+    /** The target of a handle that sees the bytes of an array or a buffer as wider numbers. */
+    public record ByteView(ByteOrder order) {}
 
     private final Map<List<?>, VarHandle> made = new ConcurrentHashMap<>();
     private final Map<VarHandle, Object> targets = new ConcurrentHashMap<>();
@@ -44,6 +48,13 @@ public final class HandleTable {
         return handle;
     }
 
+    /** {@code viewed} is the class of byte arrays or of byte buffers. */
+    public VarHandle forBytes(Class<?> viewed, Class<?> arrayType, ByteOrder order, Maker<RuntimeException> maker) {
+        VarHandle handle = made.computeIfAbsent(List.of(viewed, arrayType, order), key -> maker.make());
+        targets.put(handle, new ByteView(order));
+        return handle;
+    }
+
     /** The handle for the same variable that does, or does not, insist on exact types. */
     public VarHandle withExactness(VarHandle handle, boolean exact) {
         if (handle.hasInvokeExactBehavior() == exact) {
@@ -59,7 +70,7 @@ public final class HandleTable {
         });
     }
 
-    /** A {@link CheckedField}, an array class, or null for a handle that the checker cannot follow. */
+    /** A {@link CheckedField}, an array class, a {@link ByteView}, or null for a handle that the checker cannot follow. */
     public @Nullable Object target(VarHandle handle) {
         return targets.get(handle);
     }

@@ -1,5 +1,7 @@
 package io.latchwork.checker.program;
 
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /** The checked classes, as loaded for one exploration. */
@@ -23,4 +25,19 @@ public interface Program {
     /** The field of this name that a checked class declares or inherits. */
     @Nullable
     CheckedField field(Class<?> type, String name);
+
+    /** The loader of the checked classes, whose resources are the user's. */
+    ClassLoader loader();
+
+    /** The class that checked code knows by this name, which may be a copy or a stand-in. It is not initialized. */
+    Class<?> classNamed(String name) throws ClassNotFoundException;
+
+    /** The reverse of {@link #classNamed}. */
+    String originalName(Class<?> type);
+
+    /** Whether the class is missing from the user's class path, and so would be missing without the checker too. */
+    boolean lacks(String className);
+
+    /** A checked static method that calls this member of the real JDK. It takes the receiver first, if there is one. */
+    Method bridgeTo(Executable target) throws ClassNotFoundException;
 }

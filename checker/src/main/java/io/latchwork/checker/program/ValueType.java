@@ -27,6 +27,16 @@ public enum ValueType {
                 : of(array.getClass().getName().charAt(1));
     }
 
+    /** Its size in an array, with references compressed as most JVMs have them. */
+    public int bytes() {
+        return switch (this) {
+            case BOOLEAN, BYTE -> Byte.BYTES;
+            case CHAR, SHORT -> Short.BYTES;
+            case INT, FLOAT, REFERENCE -> Integer.BYTES;
+            case LONG, DOUBLE -> Long.BYTES;
+        };
+    }
+
     public @Nullable Object zero() {
         return this == REFERENCE ? null : convert(0);
     }

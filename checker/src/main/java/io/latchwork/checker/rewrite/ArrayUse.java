@@ -39,6 +39,9 @@ record ArrayUse(boolean fills, Part part, int first, int second) {
         if (owner.startsWith("java/util/Base64$") && index == 1) {
             return new ArrayUse(true, Part.AS_LONG_AS_RESULT, NONE, NONE);
         }
+        if (owner.equals("java/io/InputStream") || (method.equals("digest") && arguments.length > 1)) {
+            return new ArrayUse(true, Part.AS_LONG_AS_RESULT, arguments.length > 1 ? 1 : NONE, NONE);
+        }
         ArrayUse special = switch (method) {
             case "toChars" -> new ArrayUse(true, Part.AS_LONG_AS_RESULT, index + 1, NONE);
             case "codePointAt" -> new ArrayUse(false, Part.CODE_POINT_AT, index + 1, NONE);

@@ -1,12 +1,15 @@
 package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.jdk.Atomics;
+import io.latchwork.checker.jdk.BufferCall;
+import io.latchwork.checker.jdk.Buffers;
 import io.latchwork.checker.jdk.HandleCalls;
 import io.latchwork.checker.jdk.NewObjects;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.Records;
 import io.latchwork.checker.jdk.Texts;
+import io.latchwork.checker.jdk.UnsafeCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.HandleSite;
 import io.latchwork.checker.runtime.ForeignCalls;
@@ -32,6 +35,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 /** Decides what each call becomes: itself, a call of a model, a watched call into the JDK, or a refusal. */
 final class CallRewriter {
     private static final String VAR_HANDLE = "java/lang/invoke/VarHandle";
+    private static final String METHOD_HANDLE = "java/lang/invoke/MethodHandle";
     private static final String UNSAFE = "jdk/internal/misc/Unsafe";
     private static final String CONCATENATION = "java/lang/invoke/StringConcatFactory";
     private static final String RECORD_METHODS = "java/lang/runtime/ObjectMethods";
@@ -41,7 +45,7 @@ final class CallRewriter {
 
     /** The models of these call the method again, so they cannot stand for a call on {@code super}. */
     private static final Set<String> DISPATCHING_MODELS =
-            Set.of("hashCode", "toString", "chars", "codePoints", "thenComparing");
+            Set.of("hashCode", "toString", "chars", "codePoints", "thenComparing", "loadClass");
 
     private final CheckedClassLoader loader;
     private final ClassFiles files;
@@ -64,23 +68,34 @@ final class CallRewriter {
             accessThroughHandle(call);
             return;
         }
-        if (call.owner.equals(UNSAFE) && Atomics.isAccess(Atomics.nameOnHandles(call.name))) {
+        if (call.owner.equals(UNSAFE) && Atomics.isAccess(UnsafeCalls.nameOnHandles(call.name))) {
             accessThroughUnsafe(call);
             return;
         }
+        if (call.owner.equals(METHOD_HANDLE) && (call.name.equals("invoke") || call.name.equals("invokeExact"))) {
+            if (Code.isReference(Type.getReturnType(call.desc))) { // its target is checked code, or a bridge
+                instructions.insert(call, new Code().op(Opcodes.DUP).call(ForeignCalls.class, "returned").list);
+            }
+            return;
+        }
+        ImplicitArguments.supply(instructions, call);
         String found = files.declarerOfMethod(call.owner, call.name, call.desc);
         String declarer = found == null ? call.owner : found;
         Method replacement = Replacements.find(declarer, call);
         if (replacement != null) {
             replaceWith(call, replacement);
+        } else if (JdkPolicy.isDropped(declarer, call.name)) {
+            Code code = new Code();
+            code.spill(Type.getArgumentTypes(call.desc), scratch);
+            replace(call, call.getOpcode() == Opcodes.INVOKESTATIC ? code : code.op(Opcodes.POP));
         } else if (Factories.isCopied(call.owner, call.name, call.desc)) {
             call.owner = Factories.holderFor(call.owner);
             call.itf = false;
         } else if (JdkPolicy.staysReal(declarer, call.name, call.desc)) {
             rewriteCallIntoJdk(call, declarer);
             call.owner = ClassFiles.REAL_PREFIX + call.owner;
-        } else if (JdkPolicy.isUnseededRandom(declarer, call.name, call.desc)) {
-            refuse(call, "new java.util.Random() without a seed");
+        } else if (found == null && Substitutes.has(call.owner)) {
+            refuse(call, name(declarer, call));
         } else if (files.treatment(declarer) == ClassFiles.Treatment.STAND_IN) {
             if (!Replacements.standInHas(files.loadedName(declarer), call.name, loadedDescriptor(call))) {
                 if (JdkPolicy.canDoWithoutStandIn(declarer)) {
@@ -89,7 +104,7 @@ final class CallRewriter {
                 }
                 refuse(call, name(declarer, call));
             }
-        } else if (!files.isRewritten(declarer)) {
+        } else if (!files.isRewritten(declarer) && found != null) { // the JVM says so if there is no such method
             rewriteCallIntoJdk(call, declarer);
         }
     }
@@ -150,7 +165,8 @@ final class CallRewriter {
 
     private void rewriteCallIntoJdk(MethodInsnNode call, String declarer) {
         boolean isThrowable = files.lineage(declarer).contains("java/lang/Throwable");
-        boolean harmless = isThrowable || JdkPolicy.isHarmless(declarer, call.name, files.isInterface(declarer));
+        boolean harmless =
+                isThrowable || JdkPolicy.isHarmless(declarer, call.name, call.desc, files.isInterface(declarer));
         if (!harmless || !loadedDescriptor(call).equals(call.desc)) {
             refuse(call, name(declarer, call));
         } else if (call.name.equals("clone") && declarer.equals(ClassFiles.OBJECT)) {
@@ -158,6 +174,8 @@ final class CallRewriter {
             instructions.insertBefore(call, read.store(Code.OBJECT, scratch).list);
             Code write = new Code().op(Opcodes.DUP).load(Code.OBJECT, scratch).unbox(Type.getType(Object[].class));
             instructions.insert(call, write.call(NewObjects.class, "writeCopy").list);
+        } else if (Buffers.isUsedBy(declarer, call.desc)) {
+            watchBuffers(call);
         } else {
             if (declarer.equals("java/util/stream/StreamSupport")) {
                 instructions.insertBefore(
@@ -165,6 +183,22 @@ final class CallRewriter {
             }
             new RealCallRewriter(files, method, call, scratch).rewrite(declarer);
         }
+    }
+
+    /** Which bytes such a call uses depends on its buffers' positions, so that is worked out when it is made. */
+    private void watchBuffers(MethodInsnNode call) {
+        Type[] arguments = Type.getArgumentTypes(call.desc);
+        Type result = Type.getReturnType(call.desc);
+        Code before = new Code();
+        int[] slots = before.spill(arguments, scratch + 1);
+        boolean hasReceiver = call.getOpcode() != Opcodes.INVOKESTATIC && !call.name.equals("<init>");
+        before.op(hasReceiver ? Opcodes.DUP : Opcodes.ACONST_NULL)
+                .array(arguments, slots)
+                .constant(call.name);
+        before.call(BufferCall.class, "begin").store(Code.OBJECT, scratch);
+        instructions.insertBefore(call, before.reload(arguments, slots).list);
+        Code after = new Code().op(Code.isReference(result) ? Opcodes.DUP : Opcodes.ACONST_NULL);
+        instructions.insert(call, after.load(Code.OBJECT, scratch).call(BufferCall.class, "end").list);
     }
 
     /** Concatenation would call {@code toString} on its parts unseen. */
@@ -205,8 +239,11 @@ final class CallRewriter {
         Type[] arguments = Type.getArgumentTypes(call.desc);
         Code code = new Code();
         code.array(arguments, code.spill(arguments, scratch));
-        code.constant(IntendedRaces.handleAccess(caller, method.name, Atomics.nameOnHandles(call.name)));
-        replace(call, code.call(Atomics.class, "viaUnsafe").unbox(Type.getReturnType(call.desc)));
+        code.constant(IntendedRaces.handleAccess(caller, method.name, UnsafeCalls.nameOnHandles(call.name)));
+        Type result = Type.getReturnType(call.desc);
+        Type value = call.name.startsWith("get") ? result : arguments[arguments.length - 1];
+        code.constant((int) value.getDescriptor().charAt(0));
+        replace(call, code.call(UnsafeCalls.class, "access").unbox(result));
     }
 
     private void replaceWith(MethodInsnNode call, Method replacement) {

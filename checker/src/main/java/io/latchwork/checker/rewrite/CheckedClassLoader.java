@@ -3,12 +3,20 @@ package io.latchwork.checker.rewrite;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.program.HandleSite;
+import io.latchwork.checker.program.Names;
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.program.Registry;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.runtime.Trace;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.net.URL;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -166,6 +174,56 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
             throw new LinkageError("cannot rewrite " + name + ": " + e, e);
         }
         return defineClass(name, rewritten, 0, rewritten.length);
+    }
+
+    @Override
+    public Class<?> classNamed(String name) throws ClassNotFoundException {
+        String internal = name.replace('.', '/');
+        String loaded;
+        synchronized (this) {
+            loaded = name.startsWith("[") ? ClassRewriter.renamer(files).mapDesc(internal) : files.loadedName(internal);
+        }
+        return Class.forName(loaded.equals(ClassFiles.OBJECT) ? name : loaded.replace('/', '.'), false, this);
+    }
+
+    @Override
+    public String originalName(Class<?> type) {
+        return type.isArray()
+                ? Names.original(type.getName())
+                : ClassFiles.originalName(Type.getInternalName(type)).replace('/', '.');
+    }
+
+    @Override
+    public synchronized boolean lacks(String className) {
+        return !className.contains("latchwork$") && files.header(className.replace('.', '/')) == null;
+    }
+
+    @Override
+    public Method bridgeTo(Executable target) throws ClassNotFoundException {
+        return Arrays.stream(classNamed(Bridges.nameFor(target)).getMethods())
+                .filter(method -> method.getName().equals(Bridges.METHOD))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Override
+    public ClassLoader loader() {
+        return this;
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+        return source.getResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        return source.getResources(name);
+    }
+
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+        return source.getResourceAsStream(name);
     }
 
     /** Null for a field of a class that is not rewritten. */

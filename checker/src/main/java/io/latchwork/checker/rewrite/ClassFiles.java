@@ -85,7 +85,10 @@ final class ClassFiles {
         if (name.startsWith(REAL_PREFIX)) {
             return name.substring(REAL_PREFIX.length());
         }
-        if (!name.startsWith("java/") && !name.startsWith("jdk/")) {
+        if (!name.startsWith("java")
+                && !name.startsWith("jdk/")
+                && !name.startsWith("sun/")
+                && !name.startsWith("com/sun/")) {
             return name;
         }
         String standIn = treatment(name) == Treatment.STAND_IN ? JdkPolicy.standInFor(name) : null;
@@ -150,7 +153,11 @@ final class ClassFiles {
     }
 
     private Treatment decideTreatment(String name) {
-        if (Factories.isHolder(name) || realClasses.contains(outermost(name).replace('/', '.'))) {
+        if (Factories.isHolder(name)
+                || StreamBases.isBase(name)
+                || Bridges.isBridge(name)
+                || Substitutes.has(name)
+                || realClasses.contains(outermost(name).replace('/', '.'))) {
             return Treatment.COPY;
         }
         if (JdkPolicy.standInFor(name) != null) {
@@ -165,10 +172,16 @@ final class ClassFiles {
         ClassNode outer = jdkHeader(outermost(name));
         boolean copied = outer != null
                 && JdkPolicy.isCopied(outer.name, (outer.access & Opcodes.ACC_PUBLIC) != 0, isInterface(outer.name));
-        return copied ? Treatment.COPY : Treatment.REAL;
+        return copied || hasRenamedParent(name) || hasRenamedParent(outermost(name)) ? Treatment.COPY : Treatment.REAL;
     }
 
-    private static String outermost(String name) {
+    /** A real class would no longer be a subclass of what checked code knows as its parent. */
+    private boolean hasRenamedParent(String name) {
+        ClassNode header = jdkHeader(name);
+        return header != null && header.superName != null && treatment(header.superName) != Treatment.REAL;
+    }
+
+    static String outermost(String name) {
         return name.contains("$") ? name.substring(0, name.indexOf('$')) : name;
     }
 
@@ -187,12 +200,25 @@ final class ClassFiles {
     static ClassNode parse(byte[] bytes, int flags) {
         ClassNode node = new ClassNode();
         new ClassReader(bytes).accept(node, flags | ClassReader.SKIP_FRAMES);
+        if (node.name.equals("java/io/PrintStream")) {
+            node.superName = "java/io/OutputStream"; // it has to stay real, and its own parent is copied
+        }
         return node;
     }
 
     private static byte @Nullable [] read(ClassLoader loader, String name) {
         if (Factories.isHolder(name)) {
             return Factories.holder(Objects.requireNonNull(read(loader, Factories.interfaceOf(name))));
+        }
+        if (StreamBases.isBase(name)) {
+            return StreamBases.base(Objects.requireNonNull(read(loader, StreamBases.streamOf(name))));
+        }
+        if (Bridges.isBridge(name)) {
+            return Bridges.bridge(name);
+        }
+        if (Substitutes.has(name)) {
+            byte[] own = read(ClassFiles.class.getClassLoader(), Substitutes.ownName(name));
+            return own == null ? null : Substitutes.renamed(own);
         }
         try (InputStream in = loader.getResourceAsStream(name + ".class")) {
             return in == null ? null : in.readAllBytes();

@@ -2,10 +2,12 @@ package io.latchwork.checker.rewrite;
 
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.runtime.Heap;
+import java.util.Arrays;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.JSRInlinerAdapter;
 import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -28,6 +30,8 @@ final class ClassRewriter {
         if ((type.version & MAJOR_VERSION) < Opcodes.V1_8) {
             type.version = Opcodes.V1_8; // an older interface cannot have the static methods that are added here
         }
+        type.methods.replaceAll(ClassRewriter::withoutSubroutines);
+        StreamBases.interpose(type);
         new MethodReferences(files, type).bridge();
         for (MethodNode method : type.methods) {
             if (method.instructions.size() > 0) {
@@ -40,6 +44,23 @@ final class ClassRewriter {
         }
         addRepeatableHashCode();
         return write();
+    }
+
+    /** Compilers before Java 6 made a subroutine of a {@code finally} block, which a newer class file cannot have. */
+    private static MethodNode withoutSubroutines(MethodNode method) {
+        if (Arrays.stream(method.instructions.toArray())
+                .noneMatch(instruction -> instruction.getOpcode() == Opcodes.JSR)) {
+            return method;
+        }
+        MethodNode inlined = new JSRInlinerAdapter(
+                null,
+                method.access,
+                method.name,
+                method.desc,
+                method.signature,
+                method.exceptions.toArray(String[]::new));
+        method.accept(inlined);
+        return inlined;
     }
 
     /** Real JDK code calls {@code hashCode} too, so replacing the calls would not be enough. */

@@ -1,7 +1,9 @@
 package io.latchwork.checker.rewrite;
 
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Opcodes;
@@ -11,6 +13,7 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -59,8 +62,9 @@ final class Code {
     }
 
     Code call(Method method) {
-        String owner = Type.getInternalName(method.getDeclaringClass());
-        return add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, method.getName(), Type.getMethodDescriptor(method)));
+        String owner = Substitutes.jdkName(Type.getInternalName(method.getDeclaringClass()));
+        String descriptor = Substitutes.renamer().mapMethodDesc(Type.getMethodDescriptor(method));
+        return add(new MethodInsnNode(Opcodes.INVOKESTATIC, owner, method.getName(), descriptor));
     }
 
     Code box(Type type) {
@@ -114,5 +118,32 @@ final class Code {
 
     static boolean isReference(Type type) {
         return type.getSort() >= Type.ARRAY;
+    }
+
+    /** A static method that passes its arguments on to the call, the receiver first, and returns what comes of it. */
+    static MethodNode forwarding(String name, MethodInsnNode call, Type receiver) {
+        List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(call.desc)));
+        Type result = Type.getReturnType(call.desc);
+        Code code = new Code();
+        if (call.name.equals("<init>")) {
+            code.add(new TypeInsnNode(Opcodes.NEW, call.owner)).op(Opcodes.DUP);
+            result = Type.getObjectType(call.owner);
+        } else if (call.getOpcode() != Opcodes.INVOKESTATIC) {
+            parameters.add(0, receiver);
+        }
+        int slot = 0;
+        for (Type parameter : parameters) {
+            code.load(parameter, slot);
+            slot += parameter.getSize();
+        }
+        MethodNode method = new MethodNode(
+                Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
+                name,
+                Type.getMethodDescriptor(result, parameters.toArray(Type[]::new)),
+                null,
+                null);
+        method.instructions = code.add(call).op(result.getOpcode(Opcodes.IRETURN)).list;
+        method.maxLocals = slot;
+        return method;
     }
 }

@@ -13,6 +13,7 @@ final class JdkPolicy {
     static final String STAND_IN_PREFIX = "io/latchwork/checker/jdk/Model";
 
     private static final Set<String> STOOD_IN_FOR = Set.of(
+            "java/lang/InheritableThreadLocal",
             "java/lang/Thread",
             "java/lang/Thread$Builder",
             "java/lang/Thread$Builder$OfPlatform",
@@ -20,8 +21,6 @@ final class JdkPolicy {
             "java/lang/Thread$UncaughtExceptionHandler",
             "java/lang/ThreadLocal",
             "java/util/concurrent/CountDownLatch",
-            "java/util/concurrent/ForkJoinPool",
-            "java/util/concurrent/ForkJoinTask",
             "java/util/concurrent/Semaphore",
             "java/util/concurrent/ThreadFactory",
             "java/util/concurrent/locks/LockSupport",
@@ -39,42 +38,69 @@ final class JdkPolicy {
             "java/util/((Linked)?Hash(Map|Set)|LinkedList|PriorityQueue|Random|Spliterators|Stack|Tree(Map|Set)|Vector)",
             "java/util/stream/Collectors",
             "java/util/concurrent/(CompletionStage|RejectedExecutionHandler)",
-            "jdk/internal/(invoke/MhUtil|util/NullableKeyValueHolder)");
+            "java/util/Timer(Task)?",
+            "java/io/(Reader|Writer|(ByteArray|Filter|Piped)(In|Out)putStream|SequenceInputStream|StreamTokenizer)",
+            "jdk/internal/(invoke/MhUtil|misc/InternalLock|util/(NullableKeyValueHolder|ByteArray|ModifiedUtf))",
+            "sun/misc/Unsafe");
 
-    private static final Pattern CONCURRENT_BUT_REAL = any(
-            ".*Exception", ".*/(TimeUnit|ThreadLocalRandom|Flow|ForkJoin.*|CountedCompleter|Recursive.*|Structured.*)");
+    private static final Pattern CONCURRENT_BUT_REAL = any(".*Exception", ".*/(TimeUnit|Flow|Structured.*)");
 
     private static final Pattern HARMLESS_CLASSES = any(
             "java/lang/(Object|String|(Abstract)?StringBuilder|StringBuffer|Enum|Record|StackTraceElement)",
             "java/lang/(Boolean|Character.*|Byte|Short|Integer|Long|Float|Double|Number|(Strict)?Math)",
-            "java/lang/(Thread\\$State|RuntimePermission|reflect/Modifier)",
-            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|Locale|HexFormat|Base64.*)",
-            "java/util/(Arrays|UUID|regex/.*|zip/CRC32C?|stream/StreamSupport|concurrent/TimeUnit)",
-            "java/time/(?!Clock|InstantSource).*",
-            "java/math/.*",
-            "java/nio/(ByteOrder|charset/Charset)",
-            "java/io/ObjectStreamField");
+            "java/lang/(Thread\\$State|RuntimePermission|Class|Package|Module|StackWalker.*|Runtime\\$Version)",
+            "java/lang/reflect/(Modifier|AccessibleObject|Executable|Field|Method|Constructor|Parameter|RecordComponent|Proxy)",
+            "java/lang/invoke/(MethodType|MethodHandle|MethodHandles|MethodHandles\\$Lookup|LambdaMetafactory|(Constant)?CallSite)",
+            "java/lang/invoke/SerializedLambda",
+            "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|StringTokenizer|Locale|HexFormat|Base64.*)",
+            "java/util/(Arrays|UUID|regex/.*|zip/(CRC32C?|Adler32)|stream/StreamSupport|concurrent/TimeUnit)",
+            "java/util/(Date|TimeZone|Currency|EventObject|SplittableRandom|logging/(Level|LogRecord))",
+            "java/lang/System\\$Logger\\$Level",
+            "java/(time|math|text|nio/charset)/.*",
+            "java/nio/(ByteOrder|\\w*Buffer)",
+            "java/net/URI",
+            "java/security/(MessageDigest|ProtectionDomain|CodeSource)",
+            "java/io/(ObjectStreamField|InputStream|OutputStream)");
 
-    private static final Pattern HARMLESS_INTERFACES = any("java/(lang|util|time|security)/.*", "java/io/.*able");
+    private static final Pattern HARMLESS_INTERFACES =
+            any("java/(lang|util|time|security)/.*", "java/io/(.*able|Data(In|Out)put)");
 
     private static final Pattern HARMLESS_METHODS = any(
-            "java/lang/Class\\.(get(Simple|Type|Canonical|Package)?Name|is[A-Z].*|cast|asSubclass|toString)",
-            "java/lang/Class\\.(desiredAssertionStatus|(getC|c)omponentType|getSuperclass|get(Generic)?Interfaces)",
-            "java/lang/Class\\.(getDeclaredField|getClassLoader)",
-            "java/lang/System\\.(getProperty|getenv|lineSeparator|getSecurityManager|gc)",
-            "java/lang/Runtime\\.getRuntime",
-            "java/lang/ref/Reference\\.reachabilityFence",
+            "java/lang/ClassLoader\\.(<init>|getResource.*|resources|getName|getPlatformClassLoader|loadClass|findClass)",
+            "java/lang/System\\.(getenv|lineSeparator|getSecurityManager|getLogger)",
+            "java/lang/Runtime\\.(getRuntime|version)",
+            "java/lang/ThreadGroup\\.(getName|getMaxPriority|isDaemon|isDestroyed)",
             "java/lang/reflect/Array\\.(newInstance|getLength)",
-            "java/lang/reflect/Field\\.(getModifiers|getType|getName|getDeclaringClass|setAccessible)",
-            "java/lang/invoke/MethodHandles\\.(lookup|privateLookupIn)",
-            "java/lang/invoke/MethodHandles\\$Lookup\\.lookupClass",
             "java/lang/invoke/VarHandle\\.(varType|coordinateTypes|isAccessModeSupported|hasInvokeExactBehavior)",
-            "java/io/PrintStream\\.(print.*|format|append|flush)");
+            "java/util/Formatter\\.(format|toString|out|flush|close|locale)",
+            "java/util/logging/Logger\\.(get(Anonymous)?Logger|getGlobal|getName|getLevel|getParent|isLoggable)",
+            "java/net/URL\\.(get(Protocol|Path|File)|toString|toExternalForm|toURI)",
+            "java/net/URLConnection\\.setUseCaches",
+            "java/io/PrintStream\\.(print.*|format|append|flush|write|checkError|charset)");
+
+    /** Constructors that are harmless although others of their class open a file. */
+    private static final Pattern HARMLESS_CONSTRUCTORS =
+            any("java/util/Formatter\\((Ljava/lang/Appendable;)?(Ljava/util/Locale;)?\\)V");
+
+    /** A logger of the JDK stays real, and would call its handlers unseen. So what is logged goes nowhere. */
+    private static final Pattern DROPPED = any(
+            "java/util/logging/Logger\\.(log(p|rb)?|severe|warning|info|config|fine(r|st)?|entering|exiting|throwing)",
+            "java/util/logging/Logger\\.(setLevel|setUseParentHandlers)",
+            "java/lang/System\\$Logger\\.log",
+            "java/lang/Runtime\\.addShutdownHook",
+            "sun/misc/Unsafe\\.beforeMemoryAccess",
+            "jdk/internal/reflect/Reflection\\.registerMethodsToFilter");
+
+    /** These would load code that is not rewritten, or reach a variable unseen. */
+    private static final Pattern ESCAPING = any(
+            "java/lang/invoke/MethodHandles\\.(arrayElement[GS]etter|.*VarHandle.*|varHandle.*|.*Coordinates|filterValue)",
+            "java/lang/invoke/MethodHandles\\$Lookup\\.(define.*|bind)");
 
     private static final Pattern NOT_REPEATABLE = any(
             ".*\\.(random|randomUUID|now|dateNow|parallel.*)",
             "java/util/random/.*\\.(of|getDefault)",
-            "java/time/InstantSource\\.system",
+            "java/time/Clock\\.tick(Millis|Seconds|Minutes)",
+            "java/(util/(Locale|TimeZone))\\.setDefault",
             "java/lang/(ProcessHandle|foreign/|management/).*",
             "java/util/spi/.*");
 
@@ -116,10 +142,22 @@ final class JdkPolicy {
         return !isPublic && name.lastIndexOf('/') == "java/util".length() && name.startsWith("java/util/");
     }
 
-    static boolean isHarmless(String owner, String method, boolean ownerIsInterface) {
+    static boolean isDropped(String owner, String method) {
+        return DROPPED.matcher(owner + "." + method).matches();
+    }
+
+    static boolean isHarmless(String owner, String method, String descriptor, boolean ownerIsInterface) {
         String call = owner + "." + method;
+        if (method.equals("now") && descriptor.startsWith("(Ljava/time/Clock;)")) {
+            return true;
+        }
         return !NOT_REPEATABLE.matcher(call).matches()
-                && (HARMLESS_CLASSES.matcher(owner).matches()
+                && !ESCAPING.matcher(call).matches()
+                && ((method.equals("<init>")
+                                && HARMLESS_CONSTRUCTORS
+                                        .matcher(owner + descriptor)
+                                        .matches())
+                        || HARMLESS_CLASSES.matcher(owner).matches()
                         || HARMLESS_METHODS.matcher(call).matches()
                         || FilePolicy.isHarmless(owner, method)
                         || (ownerIsInterface
@@ -131,11 +169,6 @@ final class JdkPolicy {
         return owner.equals("java/util/Arrays")
                 && (method.startsWith("parallel")
                         || (REAL_IN_ARRAYS.matcher(method).matches() && descriptor.charAt(2) != 'L'));
-    }
-
-    /** A copied method that would hide a choice which no search can cover. */
-    static boolean isUnseededRandom(String owner, String method, String descriptor) {
-        return owner.equals("java/util/Random") && method.equals("<init>") && descriptor.equals("()V");
     }
 
     static boolean isAlwaysFalse(String owner, String field) {

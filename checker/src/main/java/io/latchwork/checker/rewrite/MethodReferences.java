@@ -12,7 +12,6 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Turns a reference to a JDK method, such as {@code System::nanoTime}, into a lambda whose call can be rewritten. */
 final class MethodReferences {
@@ -53,37 +52,18 @@ final class MethodReferences {
     }
 
     private Handle bridgeTo(Handle target, Type[] captured, int line) {
-        Type owner = Type.getObjectType(target.getOwner());
-        List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(target.getDesc())));
-        Type result = Type.getReturnType(target.getDesc());
-        LabelNode start = new LabelNode();
-        Code code = new Code().add(start).add(new LineNumberNode(line, start));
-        int opcode = Opcodes.INVOKESTATIC;
-        if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
-            code.add(new TypeInsnNode(Opcodes.NEW, target.getOwner())).op(Opcodes.DUP);
-            opcode = Opcodes.INVOKESPECIAL;
-            result = owner;
-        } else if (target.getTag() != Opcodes.H_INVOKESTATIC) {
-            parameters.add(0, captured.length > 0 ? captured[0] : owner);
-            opcode = target.getTag() == Opcodes.H_INVOKEINTERFACE ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
-        }
-        int slot = 0;
-        for (Type parameter : parameters) {
-            code.load(parameter, slot);
-            slot += parameter.getSize();
-        }
-        code.add(new MethodInsnNode(
-                        opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface()))
-                .op(result.getOpcode(Opcodes.IRETURN));
-
-        MethodNode bridge = new MethodNode(
-                Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
+        int opcode = switch (target.getTag()) {
+            case Opcodes.H_NEWINVOKESPECIAL -> Opcodes.INVOKESPECIAL;
+            case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+            case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
+            default -> Opcodes.INVOKEVIRTUAL;
+        };
+        MethodNode bridge = Code.forwarding(
                 BRIDGE_PREFIX + bridges.size(),
-                Type.getMethodDescriptor(result, parameters.toArray(Type[]::new)),
-                null,
-                null);
-        bridge.instructions = code.list;
-        bridge.maxLocals = slot;
+                new MethodInsnNode(opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface()),
+                captured.length > 0 ? captured[0] : Type.getObjectType(target.getOwner()));
+        LabelNode start = new LabelNode();
+        bridge.instructions.insert(new Code().add(start).add(new LineNumberNode(line, start)).list);
         bridges.add(bridge);
         return new Handle(Opcodes.H_INVOKESTATIC, type.name, bridge.name, bridge.desc, files.isInterface(type.name));
     }

@@ -13,10 +13,13 @@ import io.latchwork.checker.jdk.RacyAccesses;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
 import io.latchwork.checker.jdk.files.Disk;
+import io.latchwork.checker.jdk.UnsafeCalls;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.runtime.Hooks;
 import io.latchwork.checker.runtime.VirtualTime;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -112,6 +115,18 @@ final class MethodRewriter {
                 instructions.insert(
                         access,
                         (access.name.equals("out") ? console.call(Disk.class, "standardOutput") : console).list);
+                
+            } else if (access.owner.equals("jdk/internal/misc/Unsafe") && access.getOpcode() == Opcodes.GETSTATIC) {
+                replace(
+                        access,
+                        new Code()
+                                .constant(access.name)
+                                .call(UnsafeCalls.class, "constant")
+                                .unbox(Type.getType(access.desc)));
+            } else if (access.owner.startsWith("sun/nio/cs/") && access.name.equals("INSTANCE")) {
+                access.name = access.owner.substring("sun/nio/cs/".length());
+                access.owner = Type.getInternalName(StandardCharsets.class);
+                access.desc = Type.getDescriptor(Charset.class);
             }
             return;
         }

@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.IADD;
 import io.latchwork.checker.jdk.LentArrays;
 import io.latchwork.checker.jdk.NaturalOrder;
 import io.latchwork.checker.jdk.RealObjects;
+import io.latchwork.checker.jdk.Stacks;
 import io.latchwork.checker.jdk.Texts;
 import java.util.Arrays;
 import java.util.Set;
@@ -195,6 +196,9 @@ final class RealCallRewriter {
 
     private void takeResult() {
         Type type = Type.getReturnType(call.desc);
+        if (call.name.equals("getStackTrace") && type.equals(Type.getType(StackTraceElement[].class))) {
+            after.call(Stacks.class, "withoutOurs");
+        }
         if (call.name.equals("newInstance")) {
             after.op(DUP).call(LentArrays.class, "allocated");
         } else if (type.getSort() == Type.ARRAY) {

@@ -1,14 +1,23 @@
 package io.latchwork.checker.rewrite;
 
+import io.latchwork.checker.jdk.Buffers;
+import io.latchwork.checker.jdk.Clocks;
 import io.latchwork.checker.jdk.HandleCalls;
 import io.latchwork.checker.jdk.InternalCalls;
+import io.latchwork.checker.jdk.LoaderCalls;
+import io.latchwork.checker.jdk.MethodHandleCalls;
 import io.latchwork.checker.jdk.NaturalOrder;
 import io.latchwork.checker.jdk.ObjectCalls;
+import io.latchwork.checker.jdk.ReflectiveCalls;
 import io.latchwork.checker.jdk.Replaces;
+import io.latchwork.checker.jdk.Seeds;
 import io.latchwork.checker.jdk.SystemCalls;
+import io.latchwork.checker.jdk.SystemProperties;
 import io.latchwork.checker.jdk.Texts;
 import io.latchwork.checker.jdk.files.FileCalls;
 import io.latchwork.checker.jdk.files.ThisProcess;
+import io.latchwork.checker.jdk.UnsafeCalls;
+import io.latchwork.checker.substitute.CheckedCalls;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +39,16 @@ final class Replacements {
             HandleCalls.class,
             InternalCalls.class,
             Texts.class,
-            NaturalOrder.class);
+            NaturalOrder.class,
+            UnsafeCalls.class,
+            ReflectiveCalls.class,
+            MethodHandleCalls.class,
+            LoaderCalls.class,
+            SystemProperties.class,
+            Seeds.class,
+            Clocks.class,
+            Buffers.class,
+            CheckedCalls.class);
 
     private Replacements() {}
 

@@ -22,6 +22,14 @@ public final class Accesses {
         return cell.latestValue();
     }
 
+    /** Reads for an instruction that takes the value from the real variable. */
+    static void load(Strand strand, Cell cell, Mode mode) {
+        Object value = read(strand, cell, mode);
+        if (effective(cell, mode) != Mode.PLAIN) {
+            cell.show(value);
+        }
+    }
+
     /** Leaves it to the caller to write the real variable. */
     static void record(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
         Mode effective = effective(cell, mode);

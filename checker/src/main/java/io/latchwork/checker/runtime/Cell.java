@@ -84,6 +84,25 @@ public final class Cell implements Variable.Source {
         return new Cell(array, null, index, ELEMENT, ValueType.ofElements(array), Variable.Role.ORDINARY, origin);
     }
 
+    /** Two, four or eight bytes from this index on, as one little-endian number. */
+    static Cell ofWord(byte[] array, int index, int width, Origin origin) {
+        ValueType type =
+                width == Long.BYTES ? ValueType.LONG : width == Integer.BYTES ? ValueType.INT : ValueType.SHORT;
+        return new Cell(array, null, index, ELEMENT, type, Variable.Role.ORDINARY, origin);
+    }
+
+    /** How many elements of its array it stands for. */
+    public int width() {
+        return holder instanceof byte[] && index >= 0 ? type.bytes() : 1;
+    }
+
+    /** What its array really holds now. */
+    @Nullable
+    Object realValue() {
+        Object array = Objects.requireNonNull(holder);
+        return width() == 1 ? realElement(array, index) : type.convert(Words.get((byte[]) array, index, width()));
+    }
+
     static @Nullable Object realElement(Object array, int index) {
         if (array instanceof Object[] references) {
             return references[index];
@@ -204,6 +223,8 @@ public final class Cell implements Variable.Source {
     void show(@Nullable Object value) {
         if (holder != null && field != null) {
             field.set(holder, value);
+        } else if (holder instanceof byte[] bytes && width() > 1) {
+            Words.set(bytes, index, width(), ValueType.toLong(value));
         } else if (holder != null && index >= 0) {
             Array.set(holder, index, value);
         }

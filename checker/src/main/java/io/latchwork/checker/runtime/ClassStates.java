@@ -50,6 +50,9 @@ final class ClassStates {
 
     private final Map<String, Cell> globals = new HashMap<>();
 
+    /** The arrays that stand for memory outside the heap. A thread can find one only by an address that it was given. */
+    final Map<Integer, byte[]> nativeMemory = new HashMap<>();
+
     @Nullable
     State state(CheckedClass type) {
         return type.id() < states.length ? states[type.id()] : null;
@@ -63,10 +66,12 @@ final class ClassStates {
 
     /** A number that the JVM as a whole keeps, such as that of the next thread. It begins as zero. */
     Cell global(String name) {
+        return global(name, ValueType.LONG);
+    }
+
+    Cell global(String name, ValueType type) {
         return globals.computeIfAbsent(
-                name,
-                first -> Cell.modelling(
-                        System.class, name, ValueType.LONG, Variable.Role.BOOKKEEPING, Origin.unknown(1)));
+                name, first -> Cell.modelling(System.class, name, type, Variable.Role.BOOKKEEPING, Origin.unknown(1)));
     }
 
     @Nullable

@@ -1,6 +1,7 @@
 package io.latchwork.checker.runtime;
 
 import io.latchwork.checker.memory.Mode;
+import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.step.Bits;
 import io.latchwork.checker.step.Operation;
 import java.lang.reflect.Array;
@@ -74,18 +75,53 @@ public final class ForeignCalls {
                 && to.getClass().isArray()
                 && (fromIndex | toIndex | length) >= 0
                 && length <= Math.min(Array.getLength(from) - fromIndex, Array.getLength(to) - toIndex);
-        Strand strand = Strand.current();
-        Cell[] targets = new Cell[inRange ? length : 0];
-        for (int i = 0; i < targets.length; i++) {
-            Hooks.readElement(from, fromIndex + i);
-            targets[i] = Heap.element(strand, to, toIndex + i);
+
+        if (!inRange) {
+            System.arraycopy(from, fromIndex, to, toIndex, length); // which throws
+            return;
         }
+        Ranges.read(from, fromIndex, fromIndex + length);
+        Object values = Ranges.copy(to, toIndex, toIndex + length);
         try {
-            System.arraycopy(from, fromIndex, to, toIndex, length);
+            System.arraycopy(from, fromIndex, values, 0, length);
         } finally { // an element of the wrong type stops it half way
-            for (Cell target : targets) {
-                Accesses.record(strand, target, Mode.PLAIN, Cell.realElement(to, target.index()));
-            }
+            Ranges.write(to, toIndex, values, length);
         }
+    }
+
+    /** What {@link #setNote} was given for the object in this execution. */
+    public static @Nullable Object note(Object object) {
+        return Heap.shadow(Strand.current(), object).note;
+    }
+
+    /** Keeps something that never changes beside an object that no other thread can have yet. */
+    public static void setNote(Object object, Object note) {
+        Heap.shadow(Strand.current(), object).note = note;
+    }
+
+    /** A variable that the JVM as a whole keeps, such as a system property. It begins as null. */
+    public static Cell global(String name) {
+        return Strand.current().run.classes().global(name, ValueType.REFERENCE);
+    }
+
+    /** A number that depends only on the calling thread and on how many objects and numbers it has made before. */
+    public static long draw() {
+        Strand strand = Strand.current();
+        strand.run.setup().usedRandomness = true;
+        strand.noteEffect(); // the next turn of a loop draws another
+        return Bits.mix(strand.nextOrigin(null).hash(), 0);
+    }
+
+    /** Lets {@link #memoryAt} find the array. Its address is the same in every execution. */
+    public static long addressOf(byte[] memory) {
+        Strand strand = Strand.current();
+        int block = Heap.shadow(strand, memory).origin.hash() | 1;
+        strand.run.classes().nativeMemory.put(block, memory);
+        return (long) block << Integer.SIZE;
+    }
+
+    /** The array that has the address, at the index that its lower half gives. */
+    public static byte @Nullable [] memoryAt(long address) {
+        return Strand.current().run.classes().nativeMemory.get((int) (address >>> Integer.SIZE));
     }
 }

@@ -35,6 +35,7 @@ public final class Heap {
         if (object instanceof Class<?> type) {
             return type.getName().hashCode();
         }
+        Strand.current().run.setup().usedRandomness = true;
         return object instanceof Enum<?> constant
                 ? constant.name().hashCode()
                 : shadow(Strand.current(), object).origin.hash();

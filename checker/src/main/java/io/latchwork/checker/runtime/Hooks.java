@@ -2,6 +2,7 @@ package io.latchwork.checker.runtime;
 
 import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.CheckedField;
+import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
 import java.lang.reflect.Array;
@@ -20,10 +21,7 @@ public final class Hooks {
             Strand strand = Strand.current();
             CheckedField field = field(strand, fieldId);
             Cell cell = Heap.field(strand, holder, field);
-            Object value = Accesses.read(strand, cell, Accesses.modeOf(field));
-            if (field.isVolatile() || field.isRaceAllowed()) {
-                cell.show(value);
-            }
+            Accesses.load(strand, cell, Accesses.modeOf(field));
         }
     }
 
@@ -57,7 +55,7 @@ public final class Hooks {
     public static void readElement(@Nullable Object array, int index) {
         if (array != null && index >= 0 && index < Array.getLength(array)) {
             Strand strand = Strand.current();
-            Accesses.read(strand, Heap.element(strand, array, index), Mode.PLAIN);
+            Accesses.load(strand, Heap.element(strand, array, index), Mode.PLAIN);
         }
     }
 
@@ -70,7 +68,11 @@ public final class Hooks {
                 || array.getClass().getComponentType().isInstance(value)) {
             Strand strand = Strand.current();
             Cell cell = Heap.element(strand, array, index);
-            Accesses.record(strand, cell, Mode.PLAIN, cell.type().convert(value));
+            if (cell.width() > 1) {
+                Words.writeByte(strand, cell, index, (byte) ValueType.toLong(value));
+            } else {
+                Accesses.record(strand, cell, Mode.PLAIN, cell.type().convert(value));
+            }
         }
     }
 
@@ -132,12 +134,30 @@ public final class Hooks {
 
     /** At the start of a handler that could swallow an error that is the checker's and not the scenario's. */
     public static void caught(Throwable thrown) {
-        Strand.current().refuseIfOurs(thrown);
+        Strand strand = Strand.current();
+        String message = thrown instanceof LinkageError ? String.valueOf(thrown.getMessage()) : "";
+        // Code may try for an optional class, or for a method of a newer library, and do without.
+        boolean isReallyMissing = thrown instanceof NoClassDefFoundError
+                ? strand.program().lacks(message)
+                : (thrown instanceof NoSuchMethodError || thrown instanceof NoSuchFieldError)
+                        && !message.contains("latchwork");
+        if (!isReallyMissing) {
+            strand.refuseIfOurs(thrown);
+        }
     }
 
     /** Makes the search begin again with the JDK's own code for this class, in place of its stand-in. */
     public static void needsRealClass(String name) {
         Strand.current().require(new Fact(Fact.Kind.REAL_CLASS, name));
+    }
+
+    /** Makes the search begin again, unless it already has this feature of a substitute. */
+    public static void askFor(String feature) {
+        Strand.current().require(new Fact(Fact.Kind.FEATURE, feature));
+    }
+
+    public static boolean isAskedFor(String feature) {
+        return Strand.current().knows(new Fact(Fact.Kind.FEATURE, feature));
     }
 
     @SuppressWarnings("DoNotCallSuggester") // only rewritten code calls it

@@ -39,7 +39,7 @@ public final class JavaInterpreter implements Interpreter {
         if (run == null || !run.relay().canGoOnWith(moves)) {
             abandonRun();
             Relay relay = new Relay(track, search, this::carrier);
-            run = new Run(setup, cache, relay, new Shadows(names), new ClassStates(), trace);
+            run = new Run(setup, cache, relay, new Shadows(names, setup.words), new ClassStates(), trace);
             if (trace != null) {
                 trace.follows(run);
             }

@@ -20,6 +20,10 @@ public final class Setup {
     final Scenario scenario;
     final Set<Fact> facts;
     final boolean anyInterrupts;
+    final Words words;
+
+    /** Whether some execution has drawn a random number or an identity hash code. */
+    public volatile boolean usedRandomness;
 
     public final Deadlines deadlines = new Deadlines();
 
@@ -32,6 +36,7 @@ public final class Setup {
         this.handles = handles;
         this.scenario = scenario;
         this.facts = Set.copyOf(facts);
+        this.words = new Words(facts);
         this.anyInterrupts = facts.contains(Fact.of(Fact.Kind.INTERRUPTS));
     }
 

@@ -18,6 +18,10 @@ final class Shadow {
     @Nullable
     Object monitor;
 
+    /** What a model keeps about it, which is set before any other thread can have the object. */
+    @Nullable
+    Object note;
+
     private @Nullable Cell[] cells = NO_CELLS;
     private int fieldCount;
     private @Nullable Cell contents;
@@ -47,7 +51,7 @@ final class Shadow {
     Cell add(Cell cell) {
         if (cell.index() >= 0) {
             cells = cells == NO_CELLS ? new Cell[Array.getLength(object)] : cells;
-            cells[cell.index()] = cell;
+            Arrays.fill(cells, cell.index(), cell.index() + cell.width(), cell);
         } else {
             cells = fieldCount < cells.length ? cells : Arrays.copyOf(cells, fieldCount * 2 + 4);
             cells[fieldCount++] = cell;

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 final class Shadows {
     private final IdentityHashMap<Object, Shadow> shadows = new IdentityHashMap<>(128);
     private final LastingNames lastingNames;
+    private final Words words;
     private @Nullable Shadow recent;
 
-    Shadows(LastingNames lastingNames) {
+    Shadows(LastingNames lastingNames, Words words) {
+        this.words = words;
         this.lastingNames = lastingNames;
     }
 
@@ -66,10 +68,12 @@ final class Shadows {
 
     Cell element(Shadow shadow, int index) {
         Cell cell = shadow.element(index);
-        return cell != null
-                ? cell
-                : shadow.add(filled(
-                        Cell.ofElement(shadow.object, index, shadow.origin), Cell.realElement(shadow.object, index)));
+        if (cell != null) {
+            return cell;
+        }
+        cell = shadow.object instanceof byte[] bytes ? words.covering(bytes, index, shadow.origin) : null;
+        cell = cell != null ? cell : Cell.ofElement(shadow.object, index, shadow.origin);
+        return shadow.add(filled(cell, cell.realValue()));
     }
 
     /** Gives a new cell its initial value. */

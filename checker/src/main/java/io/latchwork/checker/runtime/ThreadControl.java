@@ -6,8 +6,10 @@ import io.latchwork.checker.step.Bits;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Variable;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,10 @@ public final class ThreadControl implements ThreadFacts, Named {
     public final ThreadSetting daemon;
     public final ThreadSetting priority;
     public final ThreadSetting handler;
+    public final ThreadSetting contextLoader;
+
+    /** The inheritable thread locals that it has used. Only its creator, and then the thread itself, uses this. */
+    public final List<Object> inheritable = new ArrayList<>();
 
     /** Set once, before any other thread can have this. */
     private Monitors.@Nullable OfThread facade;
@@ -56,6 +62,13 @@ public final class ThreadControl implements ThreadFacts, Named {
         this.daemon = setting(shadows, "daemon", ValueType.BOOLEAN, daemon, Mode.OPAQUE, origin);
         this.priority = setting(shadows, "priority", ValueType.INT, priority, Mode.OPAQUE, origin);
         this.handler = setting(shadows, "handler", ValueType.REFERENCE, null, Mode.VOLATILE, origin);
+        this.contextLoader = setting(
+                shadows,
+                "context class loader",
+                ValueType.REFERENCE,
+                creator.program().loader(),
+                Mode.OPAQUE,
+                origin);
     }
 
     /** Without a name, it gets the JDK's default. */

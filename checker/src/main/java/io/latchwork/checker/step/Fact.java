@@ -28,6 +28,12 @@ public record Fact(Kind kind, String subject) {
         THREAD_SETTINGS_CHANGE,
         /** Somebody could notice that a lock clears the interrupt flag while it waits, and sets it again afterwards. */
         INTERRUPTS_WATCHED,
+        /** The scenario uses this feature of a stand-in or substitute, which is left out otherwise. */
+        FEATURE,
+        /** Several bytes of an array are used as one atomic variable. */
+        WORD,
+        /** Plain accesses race on variables of this kind, and that is tolerated. */
+        RACY,
         /** A thread took another step after the same replies, so no step is remembered from one execution to the next. */
         UNCACHED
     }
