@@ -334,6 +334,7 @@
                   <exclude>io.latchwork.checker.rewrite</exclude>
                   <exclude>io.latchwork.checker.schedule</exclude>
                   <exclude>io.latchwork.checker.search</exclude>
+                  <exclude>io.latchwork.checker.substitute</exclude>
                 </excludes>
               </parameter>
             </configuration>

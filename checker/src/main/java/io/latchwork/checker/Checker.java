@@ -1,6 +1,7 @@
 package io.latchwork.checker;
 
 import io.latchwork.checker.execution.Observer;
+import io.latchwork.checker.search.Sample;
 import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -129,6 +130,20 @@ public final class Checker {
     public Checker crashes() {
         LoadedScenario.requireRecovery(plan);
         plan.crashes = true;
+return this;}
+
+/**
+     * Lists data races in {@link Result#races} and goes on, so that only outcomes, exceptions and hangs fail. A plain read
+     * that races may see any write that happens-before does not hide.
+     */
+    public Checker tolerateRaces() {
+        plan.toleratesRaces = true;
+        return this;
+    }
+
+    /** Lets a timed wait or a sleep expire only when no other thread can run, and turns off jumps of the clock. */
+    public Checker lateTimeouts() {
+        plan.useLateTimeouts();
         return this;
     }
 
@@ -138,6 +153,17 @@ public final class Checker {
      */
     public Checker ioFaults() {
         plan.ioFaults = true;
+return this;}
+
+/**
+     * Runs so many random executions in place of a search. The same seed gives the same ones. A pass is BOUNDED, and
+     * {@link Result#isSampled} is true.
+     */
+    public Checker sample(int executions, long seed) {
+        if (executions < 1) {
+            throw new IllegalArgumentException("the number of executions to sample must be positive: " + executions);
+        }
+        plan.sample = new Sample(executions, seed);
         return this;
     }
 

@@ -13,6 +13,7 @@ import io.latchwork.checker.search.Tally;
 import io.latchwork.checker.search.Team;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Interpreter;
+import io.latchwork.checker.step.Variable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,12 +43,17 @@ final class Exploration {
     private final @Nullable Rounds rounds;
     private LoadedScenario scenario;
     private Bounds bounds;
+    private boolean usedRandomness;
 
     // The executions of the present round, and of the searches with longer jumps of the clock before it.
     private Tally tally = new Tally();
     private Tally earlier = new Tally();
 
     Exploration(Plan plan, Observer observer) {
+        if (plan.sample != null && (plan.preemptions.isPresent() || !plan.alike.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "a sample takes the place of a search, so it goes with neither a bound on preemptions nor threads that are alike");
+        }
         this.plan = plan;
         this.observer = observer;
         this.progress = new Progress(plan);
@@ -122,7 +128,7 @@ final class Exploration {
         Finding finding = searchUntilNothingIsLearned(plan.preemptions);
         OptionalInt few = OptionalInt.of(Math.min(plan.preemptions.orElse(1), 1));
         for (long jump : scenario.setup.deadlines.shorterJumps()) {
-            if (finding == null) {
+            if (finding == null && plan.sample == null) {
                 earlier = total();
                 bounds = new Bounds(plan.flukes, jump);
                 finding = searchUntilNothingIsLearned(few);
@@ -135,11 +141,22 @@ final class Exploration {
         while (true) {
             Finding finding = searchOnce(preemptions);
             List<Fact> learned = finding == null ? scenario.setup.wronglyFolded() : factsIn(finding.stop());
+            usedRandomness |= scenario.setup.usedRandomness;
             if (!facts.addAll(learned)) {
-                return finding;
+                return finding == null ? null : unlessTolerated(finding);
             }
             scenario = scenario.knowing(facts);
         }
+    }
+
+    /** What comes of a race inside an object of the real JDK cannot be told, so it is neither passed nor failed. */
+    private Finding unlessTolerated(Finding finding) {
+        return plan.toleratesRaces && finding.stop() instanceof Ending.Raced race
+                ? new Finding(
+                        new Ending.GaveUp("cannot tolerate the race on " + race.variable().kind
+                                + ", which is inside the JDK; run without tolerating races to see it"),
+                        finding.script())
+                : finding;
     }
 
     /** Runs the finding again with a trace. */
@@ -151,7 +168,12 @@ final class Exploration {
         return scenario;
     }
 
-    private static List<Fact> factsIn(Ending.Stop stop) {
+    private List<Fact> factsIn(Ending.Stop stop) {
+        if (plan.toleratesRaces
+                && stop instanceof Ending.Raced race
+                && race.variable().role != Variable.Role.HIDDEN_STATE) {
+            return List.of(new Fact(Fact.Kind.RACY, race.variable().family));
+        }
         if (stop instanceof Ending.Learned learned) {
             return List.of(learned.fact());
         }
@@ -177,6 +199,7 @@ final class Exploration {
                 () -> new JavaInterpreter(setup, null),
                 bounds,
                 preemptions,
+                plan.sample,
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),
@@ -235,9 +258,15 @@ final class Exploration {
                 .filter(goal -> outcomes.stream().noneMatch(outcome -> outcome.contains(goal)))
                 .toList();
         if (!missed.isEmpty()) {
-            return conclude(Verdict.FAILED, "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
+            return conclude(
+                    plan.sample == null ? Verdict.FAILED : Verdict.INCOMPLETE,
+                    "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
         }
-        return conclude(plan.preemptions.isPresent() || rounds != null ? Verdict.BOUNDED : Verdict.COMPLETE, "");
+        return conclude(
+                plan.preemptions.isPresent() || plan.sample != null || rounds != null
+                        ? Verdict.BOUNDED
+                        : Verdict.COMPLETE,
+                "");
     }
 
     private static String describe(Ending.Stop stop) {
@@ -306,7 +335,7 @@ final class Exploration {
         plan.generated = rounds == null ? "" : rounds.describeBounds();
         Tally all = total();
         all.crashStates = scenario.powerFailures.survivedCount();
-        return new Result(plan, all, contended, elapsed(), verdict, reason, story, file);
+        return new Result(plan, all, new Result.Seen(contended, facts, usedRandomness), elapsed(), verdict, reason, story, file);
     }
 
     private Tally total() {

@@ -33,7 +33,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario whose classes are being rewritten as it needs them, and the means to run it. */
@@ -70,7 +69,8 @@ final class LoadedScenario {
         this.loader = loader;
         this.handles = handles != null ? handles : new HandleTable(loader);
         this.round = round;
-        this.setup = new Setup(loader, this.handles, withDisk(program()), facts);
+        this.setup = new Setup(
+                loader, this.handles, withDisk(program()), facts, new Setup.Manner(plan.lateTimeouts, plan.sample == null));
     }
 
     /** The same classes, for other generated scenarios. */
@@ -173,10 +173,7 @@ final class LoadedScenario {
     }
 
     private static Set<String> realClasses(Set<Fact> facts) {
-        return facts.stream()
-                .filter(fact -> fact.kind() == Fact.Kind.REAL_CLASS)
-                .map(Fact::subject)
-                .collect(Collectors.toSet());
+        return Fact.subjects(facts, Fact.Kind.REAL_CLASS);
     }
 
     private String call(Constructor<?> constructor) throws Throwable {

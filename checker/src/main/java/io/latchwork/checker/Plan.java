@@ -3,6 +3,7 @@ package io.latchwork.checker;
 import io.latchwork.checker.linearizable.Declaration;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Viewpoint;
+import io.latchwork.checker.search.Sample;
 import io.latchwork.checker.step.Fluke;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +38,12 @@ final class Plan {
     final List<Set<String>> alike = new ArrayList<>();
     int workers = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_WORKERS);
     List<String> arguments = List.of();
+    boolean toleratesRaces;
+    boolean lateTimeouts;
+
+    @Nullable
+    Sample sample;
+
     OptionalInt preemptions = OptionalInt.empty();
     boolean crashes;
     boolean ioFaults;
@@ -76,6 +83,11 @@ final class Plan {
     /** A data structure's own steps are what its counter-example is about, wherever its class comes from. */
     Viewpoint viewpoint() {
         return new Viewpoint(source, scenario, unfolds || structure != null);
+}
+
+    void useLateTimeouts() {
+        lateTimeouts = true;
+        flukes.put(Fluke.CLOCK_JUMP, 0); // a jump would be a timeout that came early
     }
 
     String describeBounds() {
@@ -89,10 +101,15 @@ final class Plan {
                 + count(Fluke.WAKE_UP, "spurious wake-up") + ", "
                 + count(Fluke.WEAK_FAILURE, "spurious weak compare-and-set failure") + " and "
                 + count(Fluke.CLOCK_JUMP, "clock jump") + " a thread"
+                + (sample == null
+                        ? ""
+                        : "; " + count(sample.executions(), "random execution") + " sampled with seed " + sample.seed())
+                + (lateTimeouts ? "; late timeouts" : "")
                 + (allowedRaces.isEmpty() ? "" : "; races allowed on " + String.join(", ", allowedRaces))
                 + (crashes ? "; crashes at any point, with sectors of 512 bytes" : "")
                 + (ioFaults ? "; I/O faults, one an execution" : "")
-                + alike.stream()
+                + (toleratesRaces ? "; races tolerated" : "")
++ alike.stream()
                         .map(names -> "; " + String.join(", ", names) + " alike")
                         .collect(Collectors.joining());
     }

@@ -9,6 +9,7 @@ import io.latchwork.checker.linearizable.Round;
 import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.report.ReplayFile;
 import io.latchwork.checker.search.Finding;
+import io.latchwork.checker.search.Sample;
 import io.latchwork.checker.search.Script;
 import io.latchwork.checker.search.Tally;
 import io.latchwork.checker.step.Fact;
@@ -57,6 +58,11 @@ final class Replay {
                 .add(ReplayFile.Key.UNFOLD, List.of(plan.unfolds))
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
+                .add(ReplayFile.Key.TOLERATE_RACES, plan.toleratesRaces ? List.of(true) : List.of())
+                .add(ReplayFile.Key.LATE_TIMEOUTS, plan.lateTimeouts ? List.of(true) : List.of())
+                .add(
+                        ReplayFile.Key.SAMPLE,
+                        plan.sample == null ? List.of() : List.of(plan.sample.executions(), plan.sample.seed()))
                 .add(ReplayFile.Key.FLUKES, plan.flukes.entrySet())
                 .add(ReplayFile.Key.DISK, plan.diskOptions())
                 .add(ReplayFile.Key.CLOCK_JUMP, List.of(bounds.jumpNanos()))
@@ -141,7 +147,14 @@ final class Replay {
         }
         Verdict verdict = story == null ? Verdict.INCOMPLETE : Verdict.FAILED;
         return new Result(
-                plan, tally, Set.of(), Duration.ofNanos(System.nanoTime() - start), verdict, reason, story, null);
+                plan,
+                tally,
+                new Result.Seen(Set.of(), facts(saved), false),
+                Duration.ofNanos(System.nanoTime() - start),
+                verdict,
+                reason,
+                story,
+                null);
     }
 
     private static Plan planOf(ReplayFile saved, ClassLoader classFiles) {
@@ -149,6 +162,11 @@ final class Replay {
         plan.budget = TIME_TO_FIND_AGAIN;
         plan.calls.addAll(saved.all(ReplayFile.Key.CALL));
         plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);
+        plan.toleratesRaces = !saved.all(ReplayFile.Key.TOLERATE_RACES).isEmpty();
+        plan.lateTimeouts = !saved.all(ReplayFile.Key.LATE_TIMEOUTS).isEmpty();
+        List<String> sample = saved.all(ReplayFile.Key.SAMPLE);
+        plan.sample =
+                sample.size() == 2 ? new Sample(Integer.parseInt(sample.get(0)), Long.parseLong(sample.get(1))) : null;
         List<String> structure = saved.all(ReplayFile.Key.LINEARIZABLE);
         plan.structure = structure.isEmpty() ? null : Declaration.parse(plan.scenario, structure);
         plan.unfolds = saved.all(ReplayFile.Key.UNFOLD).contains("true");
@@ -164,9 +182,12 @@ final class Replay {
         return plan;
     }
 
+    private static Set<Fact> facts(ReplayFile saved) {
+        return saved.all(ReplayFile.Key.FACT).stream().map(Fact::parse).collect(Collectors.toSet());
+    }
+
     private static Replayed follow(ReplayFile saved, Plan plan, boolean showOutput, Duration limit) throws Unfinished {
-        Set<Fact> facts =
-                saved.all(ReplayFile.Key.FACT).stream().map(Fact::parse).collect(Collectors.toSet());
+        Set<Fact> facts = facts(saved);
         Bounds bounds = new Bounds(plan.flukes, Long.parseLong(saved.only(ReplayFile.Key.CLOCK_JUMP)));
         Round round = plan.structure == null
                 ? null

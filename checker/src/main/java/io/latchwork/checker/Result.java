@@ -1,6 +1,7 @@
 package io.latchwork.checker;
 
 import io.latchwork.checker.search.Tally;
+import io.latchwork.checker.step.Fact;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -8,15 +9,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What came of exploring a scenario or replaying a counter-example. {@link #toString} is the report for people. */
 public final class Result {
+    /** What the search has come across, beside its executions. */
+    record Seen(Set<String> contended, Set<Fact> facts, boolean randomness) {}
+
     private final String scenario;
     private final String title;
     private final String bounds;
     private final SortedSet<String> outcomes;
     private final SortedSet<String> contended;
+    private final SortedSet<String> races;
+    private final boolean isSampled;
     private final long executions;
     private final long abandoned;
     private final long crashStates;
@@ -29,7 +36,7 @@ public final class Result {
     Result(
             Plan plan,
             Tally tally,
-            Set<String> contended,
+            Seen seen,
             Duration elapsed,
             Verdict verdict,
             String reason,
@@ -37,9 +44,15 @@ public final class Result {
             @Nullable Path replayFile) {
         this.scenario = plan.scenario;
         this.title = plan.title();
-        this.bounds = plan.describeBounds();
+        this.races = Fact.subjects(seen.facts, Fact.Kind.RACY).stream()
+                .map(family -> family.replaceFirst("@.*", ""))
+                .collect(Collectors.toCollection(TreeSet::new));
+        this.bounds = plan.describeBounds()
+                + (races.isEmpty() ? "" : "; races seen on " + String.join(", ", races))
+                + (seen.randomness ? "; random numbers and identity hashes fixed" : "");
+        this.isSampled = plan.sample != null;
         this.outcomes = tally.outcomes();
-        this.contended = new TreeSet<>(contended);
+        this.contended = new TreeSet<>(seen.contended);
         this.executions = tally.executions();
         this.abandoned = tally.abandoned();
         this.crashStates = tally.crashStates;
@@ -83,6 +96,16 @@ public final class Result {
         return Collections.unmodifiableSortedSet(contended);
     }
 
+    /** The variables on which data races were tolerated, such as {@code Node.next} or {@code int[]}. */
+    public SortedSet<String> races() {
+        return Collections.unmodifiableSortedSet(races);
+    }
+
+    /** Whether only random executions were run. A pass is then BOUNDED, and reports call it SAMPLED. */
+    public boolean isSampled() {
+        return isSampled;
+    }
+
     /** How many executions ran to their end. */
     public long executions() {
         return executions;
@@ -115,7 +138,7 @@ public final class Result {
 
     @Override
     public String toString() {
-        String head = title + " is " + verdict;
+        String head = title + " is " + (isSampled && verdict.passed() ? "SAMPLED" : verdict);
         if (verdict.passed()) {
             return head + ": " + executions() + " executions"
                     + (crashStates == 0 ? "" : " and " + crashStates + " crash states")

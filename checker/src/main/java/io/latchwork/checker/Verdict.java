@@ -4,7 +4,7 @@ package io.latchwork.checker;
 public enum Verdict {
     /** Every execution of the scenario was covered, and none failed. */
     COMPLETE,
-    /** Every execution within the preemption bound was covered, and none failed. */
+    /** Every execution within the bounds was covered, or a sample was run, and none failed. */
     BOUNDED,
     /** An execution failed, or none reached a goal. */
     FAILED,

@@ -53,7 +53,8 @@ public final class Execution {
 
     private StepCache cache = new StepCache();
     private ExecutionGraph graph = new ExecutionGraph();
-    private Options options = new Options(graph);
+    private Timeouts timeouts = new Timeouts();
+    private Options options = new Options(graph, actions, timeouts);
 
     // By the id of the variable.
     private @Nullable Action[] lastAccess = new Action[0];
@@ -75,7 +76,8 @@ public final class Execution {
     public void forgetEverything() {
         cache = interpreter.newCache();
         graph = new ExecutionGraph();
-        options = new Options(graph);
+        timeouts = new Timeouts();
+        options = new Options(graph, actions, timeouts);
         lastAccess = new Action[64];
         Stream.of(threads, moves, undos, actions, initializerReads).forEach(List::clear);
         reportedAsContended.clear();
@@ -155,6 +157,9 @@ public final class Execution {
                         request.variable().latest())
                 : new Move(id, request, option, Way.NORMAL, answer(thread, option), 0);
         moves.add(move);
+        if (option == Options.TIMEOUT) {
+            timeouts.add(actions.get(actions.size() - 1).event());
+        }
         if (moves.size() > Interpreter.MAX_MOVES) {
             stop = new Ending.GaveUp(
                     "an execution did not end within " + Interpreter.MAX_MOVES + " synchronizing steps");
@@ -191,7 +196,9 @@ public final class Execution {
     /** Takes moves back until so many are left. */
     public void takeBackTo(int moveCount) {
         while (moves.size() > moveCount) {
-            moves.remove(moves.size() - 1);
+            if (moves.remove(moves.size() - 1).option() == Options.TIMEOUT) {
+                timeouts.removeLast();
+            }
             Undo undo = undos.remove(undos.size() - 1);
             while (actions.size() > undo.actions) {
                 takeBack(actions.remove(actions.size() - 1));
@@ -255,7 +262,7 @@ public final class Execution {
         Action action = logAccess(
                 thread, step, Way.NORMAL, graph.addPlain(thread.history, location, write, step.operand), before);
         if (variable.role != Variable.Role.BOOKKEEPING) {
-            boolean frozen = plain != null && !write && FinalFields.guarantee(actions, plain, action);
+            boolean frozen = plain != null && !write && FinalFields.guarantee(actions, plain, variable, action.event());
             stopIfRace(action, plain != null && !frozen ? plain : atomic);
         }
     }
@@ -275,6 +282,12 @@ public final class Execution {
                 return option;
             }
             case PICK_CASE -> pickedCase = option;
+            case TURN -> {
+                if (option == Options.TIMEOUT) {
+                    log(thread, request, Way.TIMEOUT, graph.addMark(thread.history));
+                    return 1;
+                }
+            }
             case CUE -> {
                 log(thread, request, Way.NORMAL, graph.addMark(thread.history));
                 return ((Cue) detail(request)).replyIn(pickedCase);
@@ -319,6 +332,7 @@ public final class Execution {
                     passTime(thread, step.operand);
                     log(thread, step, Way.NORMAL, null);
                 }
+                case ARM -> thread.deadline = thread.nanos + step.operand;
                 case GAIN_WAKE_UP -> thread.grant(Fluke.WAKE_UP, 1);
                 case FOLD -> {
                     if (!Turn.canBeRepeated(thread, (int) step.operand)) {
@@ -326,7 +340,7 @@ public final class Execution {
                     }
                 }
                 case TURN, IDLE_TURN -> {
-                    thread.turn = Turn.ifFruitless(thread);
+                    thread.turn = Turn.ifFruitless(thread, timeouts);
                     return;
                 }
                 case THROW, GIVE_UP, LEARN, DEPART -> stop = stopAt(step, thread.id);

@@ -21,32 +21,32 @@ final class FinalFields {
         this.write = write;
     }
 
-    static boolean guarantee(List<Action> actions, Event write, Action read) {
-        return new FinalFields(actions, write).isCovered(read);
+    /** {@code read} marks the point at which a thread uses the variable. */
+    static boolean guarantee(List<Action> actions, Event write, Variable variable, Event read) {
+        return new FinalFields(actions, write).isCovered(variable, read);
     }
 
     /** Whether the read is of a final field that froze after the write, or is reached only through such fields. */
-    private boolean isCovered(Action read) {
-        Variable variable = read.variable();
+    private boolean isCovered(Variable variable, Event read) {
         if (variable.role == Variable.Role.FINAL_FIELD) {
             for (Action freeze : actions) {
                 if (freeze.step.operation == Operation.FREEZE
                         && freeze.step.operand == variable.holder
                         && write.happensBeforeOrIs(freeze.event())
-                        && cameAfter(freeze.event(), variable.holder, read.event())) {
+                        && cameAfter(freeze.event(), variable.holder, read)) {
                     return true;
                 }
             }
         }
-        return isReachedThroughCoveredReads(variable.holder, read.event());
+        return isReachedThroughCoveredReads(variable.holder, read);
     }
 
     private boolean isReachedThroughCoveredReads(long object, Event use) {
         List<Action> sightings = sightings(object, use);
         return !sightings.isEmpty()
                 && sightings.stream()
-                        .allMatch(sighting ->
-                                isCovered(sighting) || isReachedThroughCoveredReads(object, sourceOf(sighting)));
+                        .allMatch(sighting -> isCovered(sighting.variable(), sighting.event())
+                                || isReachedThroughCoveredReads(object, sourceOf(sighting)));
     }
 
     /** Whether, up to this use, its thread has got the object only by chains of reads that start after the freeze. */

@@ -8,8 +8,10 @@ import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.step.Fluke;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Step;
+import io.latchwork.checker.step.Variable;
 import io.latchwork.checker.step.Way;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -20,16 +22,23 @@ public final class Options {
     /** For a thread none of whose options have been tried: older than even the initial values. */
     public static final int ALL_WRITES = -1;
 
-    private static final Way[] WAYS = Way.values();
+    /** The option by which a timed wait expires late. It is never listed; see {@link Standstill#dueTimeouts}. */
+    public static final int TIMEOUT = 999_999_999;
+
+    private static final Way[] WAYS = {Way.NORMAL, Way.FLUKE, Way.INTERRUPT};
     private static final int[] NONE = {};
     private static final int[] ONLY_ONE = {0};
 
     private final ExecutionGraph graph;
+    private final List<Action> actions;
+    private final Timeouts timeouts;
     private int[] found = new int[16];
     private int count;
 
-    Options(ExecutionGraph graph) {
+    Options(ExecutionGraph graph, List<Action> actions, Timeouts timeouts) {
         this.graph = graph;
+        this.actions = actions;
+        this.timeouts = timeouts;
     }
 
     /** Every consistent option, likeliest first, leaving out reads of writes whose stamp is at most the one given. */
@@ -46,17 +55,19 @@ public final class Options {
     public static boolean isStraightforward(Step request, int option) {
         Way way = way(option);
         return !request.isAccess()
+                || way == Way.TIMEOUT
                 || (way != Way.FLUKE
                         && position(option) == request.variable(way).location.writeCount() - 1);
     }
 
     /** The write that an access reads or follows. */
     public static Event base(Step access, int option) {
-        return access.variable(way(option)).location.write(position(option));
+        Location location = access.variable(way(option)).location;
+        return option == TIMEOUT ? location.latest() : location.write(position(option));
     }
 
     public static Way way(int option) {
-        return WAYS[option % WAYS.length];
+        return option == TIMEOUT ? Way.TIMEOUT : WAYS[option % WAYS.length];
     }
 
     public static int position(int option) {
@@ -95,12 +106,15 @@ public final class Options {
     private void collect(ThreadState thread, Way way, int newerThan, boolean scheduleIsScOrder) {
         Step access = thread.next;
         Location location = access.variable(way).location;
-        int oldest = location.oldestVisible(thread.history, access.isStore());
+        boolean isRacyRead = access.mode == Mode.RACY && !access.isStore();
+        int oldest = isRacyRead
+                ? location.oldestVisibleToRacyRead(thread.history)
+                : location.oldestVisible(thread.history, access.isStore());
         boolean behindScWrite = false;
         for (int position = location.writeCount() - 1; position >= oldest; position--) {
             Event base = location.write(position);
             Shape shape = base.stamp() > newerThan ? access.shape(way, base.value()) : null;
-            if (shape != null) {
+            if (shape != null && !(isRacyRead && location.isHidden(position, thread.history))) {
                 Mode mode = access.mode(way, shape);
                 if (!(behindScWrite && mode.isSequentiallyConsistent())
                         && graph.allows(thread.history, location, shape, mode, base)) {
@@ -109,6 +123,23 @@ public final class Options {
                 }
             }
             behindScWrite |= scheduleIsScOrder && base.mode().isSequentiallyConsistent();
+            if (position > oldest && hidesOlderWrites(base, thread, access.variable(way))) {
+                break;
+            }
         }
+    }
+
+    /** Whether the write is visible for another reason than happens-before: a late timeout since, or a final field. */
+    private boolean hidesOlderWrites(Event write, ThreadState thread, Variable variable) {
+        if (write.stamp() <= timeouts.lastStamp() && thread.next.mode != Mode.RACY) {
+            return true;
+        }
+        if (write.mode() != Mode.RACY) {
+            return false;
+        }
+        Event here = graph.addMark(thread.history);
+        boolean frozen = FinalFields.guarantee(actions, write, variable, here);
+        graph.remove(here);
+        return frozen;
     }
 }

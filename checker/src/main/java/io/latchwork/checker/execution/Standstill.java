@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what it means when threads do not move: the end, a deadlock, a livelock, or only that the search left them. */
 public final class Standstill {
+    /** Deadlines that are closer than this can pass in either order. */
+    private static final long TIE_NANOS = 1_000_000;
+
     private Standstill() {}
 
     /** How the execution ends if no thread makes another move. */
@@ -23,7 +26,28 @@ public final class Standstill {
             }
             anyMatters |= !thread.isDaemon();
         }
+        if (anyMatters && waiting.stream().anyMatch(ThreadState::canTimeOut)) {
+            return Ending.REDUNDANT;
+        }
         return anyMatters ? stuck(execution) : new Ending.Passed(String.valueOf(execution.thread(0).next.detail));
+    }
+
+    /** If no thread can move and the program is not over, the threads whose late timeouts are the first to come. */
+    public static List<ThreadState> dueTimeouts(Execution execution) {
+        long first = Long.MAX_VALUE;
+        for (ThreadState thread : execution.threads()) {
+            first = Math.min(first, thread.deadline);
+        }
+        if (first == Long.MAX_VALUE) {
+            return List.of();
+        }
+        List<ThreadState> waiting = unfinished(execution);
+        if (waiting.stream().allMatch(ThreadState::isDaemon)
+                || !waiting.stream().allMatch(thread -> isStuck(execution, thread, waiting))) {
+            return List.of();
+        }
+        long last = first + TIE_NANOS;
+        return waiting.stream().filter(thread -> thread.deadline < last).toList();
     }
 
     /** Whether no thread can move but by a fluke or a stale value. Neither is bound to happen, so neither rescues. */
@@ -55,6 +79,7 @@ public final class Standstill {
                 waiting.stream().filter(thread -> !interferes(thread)).toList();
         boolean livelock = turns.stream().noneMatch(turn -> others.stream().anyMatch(turn::mayRelease))
                 && Turn.repeatTogether(turns)
+                && waiting.stream().noneMatch(ThreadState::canTimeOut)
                 && !waiting.stream().allMatch(ThreadState::isDaemon)
                 && others.stream().allMatch(other -> isStuck(execution, other, waiting));
         return livelock ? stuck(execution) : null;

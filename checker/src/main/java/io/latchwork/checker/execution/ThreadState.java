@@ -37,6 +37,9 @@ public final class ThreadState {
     /** The virtual time. It never runs behind that of a write that the thread has read. */
     long nanos;
 
+    /** When its present request times out, if timeouts are late. A copy is for the next request, and so has none. */
+    long deadline = Long.MAX_VALUE;
+
     int wakeUpsLeft;
     int weakFailuresLeft;
     int clockJumpsLeft;
@@ -83,6 +86,11 @@ public final class ThreadState {
     /** The turn of its loop that came to nothing. */
     public Turn turn() {
         return Objects.requireNonNull(turn);
+    }
+
+    /** Whether its request can end by {@link Options#TIMEOUT}. */
+    public boolean canTimeOut() {
+        return deadline != Long.MAX_VALUE;
     }
 
     public int movesMade() {

@@ -1,6 +1,7 @@
 package io.latchwork.checker.execution;
 
 import io.latchwork.checker.memory.Event;
+import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.program.ValueType;
 import io.latchwork.checker.step.Variable;
 import io.latchwork.checker.step.Way;
@@ -16,7 +17,14 @@ public final class Turn {
     private final boolean changesNothing;
     private final boolean staleFromTheStart;
 
-    private Turn(List<Action> accesses, boolean usedFluke) {
+    /** Whether it has no fence or synchronization, so that a compiler may make its plain reads once, before the loop. */
+    private final boolean hoistsPlainReads;
+
+    private final Timeouts timeouts;
+
+    private Turn(List<Action> accesses, boolean usedFluke, boolean hoistsPlainReads, Timeouts timeouts) {
+        this.hoistsPlainReads = hoistsPlainReads;
+        this.timeouts = timeouts;
         this.accesses = accesses;
         this.usedFluke = usedFluke;
         boolean changes = false;
@@ -28,7 +36,7 @@ public final class Turn {
     }
 
     /** The turn that ends at the thread's next step, or null if it did something. */
-    static @Nullable Turn ifFruitless(ThreadState thread) {
+    static @Nullable Turn ifFruitless(ThreadState thread, Timeouts timeouts) {
         List<Action> accesses = new ArrayList<>();
         List<Variable> ownNotes = new ArrayList<>();
         boolean usedFluke = false;
@@ -46,7 +54,7 @@ public final class Turn {
         }
         // Changing a stand-in's notes is no progress. But one who only reads them, as notify does, can get news there.
         accesses.removeIf(access -> ownNotes.contains(access.variable()));
-        Turn turn = new Turn(accesses, usedFluke);
+        Turn turn = new Turn(accesses, usedFluke, thread.next.mode == Mode.RACY, timeouts);
         return turn.isErasable() || turn.undoesItsChanges() ? turn : null;
     }
 
@@ -75,6 +83,9 @@ public final class Turn {
      * saw or came between. Later events can make this false, and the thread must then go on.
      */
     public boolean isErasable() {
+        if (!accesses.isEmpty() && accesses.get(0).event().stamp() <= timeouts.lastStamp() && isStale()) {
+            return false; // the news came only after a timeout, for which this thread had to be waiting
+        }
         for (int i = 0; i < accesses.size(); i++) {
             Action write = accesses.get(i);
             if (write.writes() && overwritten(write) != write.after()) {
@@ -148,7 +159,10 @@ public final class Turn {
         }
         return turns.stream()
                 .allMatch(turn -> new Turn(
-                                turn.accesses.stream().filter(Action::isPlain).toList(), turn.usedFluke)
+                                turn.accesses.stream().filter(Action::isPlain).toList(),
+                                turn.usedFluke,
+                                false,
+                                turn.timeouts)
                         .repeatsForEver());
     }
 
@@ -208,7 +222,8 @@ public final class Turn {
     private boolean isStale() {
         for (int i = 0; i < accesses.size(); i++) {
             Action access = accesses.get(i);
-            if (access.before != presentValueAt(i)) {
+            boolean isHoisted = hoistsPlainReads && access.step.mode == Mode.RACY && !access.writes();
+            if (!isHoisted && access.before != presentValueAt(i)) {
                 return true;
             }
         }

@@ -34,6 +34,9 @@ public final class Event {
 
     Fences fences = Fences.NONE;
 
+    /** The index of the last fence of its thread up to here, or 0. */
+    int lastFence;
+
     /** The virtual time of its thread when it was made. */
     long nanos;
 

@@ -128,6 +128,7 @@ public final class ExecutionGraph {
 
     public Event addFence(History thread, Mode mode) {
         Event fence = newEvent(thread, mode, null, null, false, 0);
+        fence.lastFence = fence.index;
         Fences before = fence.fences;
         if (mode.acquires) {
             fence.happensBefore = fence.happensBefore.join(before.acquirable());
@@ -196,6 +197,7 @@ public final class ExecutionGraph {
         event.happensBefore = previous.happensBefore;
         event.causes = previous.causes;
         event.fences = previous.fences;
+        event.lastFence = previous.lastFence;
         return event;
     }
 }

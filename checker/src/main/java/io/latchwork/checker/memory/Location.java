@@ -58,6 +58,34 @@ public final class Location {
         return oldest;
     }
 
+    /**
+     * The same for a plain read that may race, which its thread's own plain accesses bind only across a fence. Of the
+     * writes from there on, {@link #isHidden} rules out some more.
+     */
+    public int oldestVisibleToRacyRead(History thread) {
+        int oldest = newestPlainWrite.position;
+        for (Event access = newestAtomicOrWrite;
+                access != null && access != newestPlainWrite;
+                access = access.previousHere) {
+            boolean isLoose =
+                    access.mode == Mode.RACY && access.thread == thread.id && access.index > thread.last.lastFence;
+            if (!isLoose && thread.knows(access, false)) {
+                oldest = Math.max(oldest, access.write().position);
+            }
+        }
+        return oldest;
+    }
+
+    /** JLS 17.4.5: whether the thread knows both the write at this position and a later one. */
+    public boolean isHidden(int position, History thread) {
+        for (int later = position + 1; later < writeCount && thread.knows(writes[position], false); later++) {
+            if (thread.knows(writes[later], false)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The plain access, if any, that the thread's access would race with. */
     public @Nullable Event unorderedPlainAccess(History thread, boolean write) {
         if (!thread.knows(newestPlainWrite, write)) {

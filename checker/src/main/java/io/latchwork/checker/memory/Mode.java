@@ -3,6 +3,8 @@ package io.latchwork.checker.memory;
 /** How strongly an event is ordered. RC11's rlx is opaque and its sc is volatile. */
 public enum Mode {
     PLAIN("plain", false, false, false),
+    /** A plain access that may race. It is like an opaque one, except that its thread's reads need not agree. */
+    RACY("plain", false, false, false),
     OPAQUE("opaque", false, false, false),
     ACQUIRE("acquire", true, false, false),
     RELEASE("release", false, true, false),
@@ -32,6 +34,11 @@ public enum Mode {
 
     public String label() {
         return label;
+    }
+
+    /** Whether a compiler has to read a plain variable again after an access of this mode. */
+    public boolean isBarrier() {
+        return acquires || sc;
     }
 
     public boolean isSequentiallyConsistent() {

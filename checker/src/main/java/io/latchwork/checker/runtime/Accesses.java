@@ -11,7 +11,7 @@ public final class Accesses {
 
     /** A plain read leaves the value in the real variable too. */
     public static @Nullable Object read(Strand strand, Cell cell, Mode mode) {
-        Mode effective = effective(cell, mode);
+        Mode effective = effective(strand, cell, mode);
         if (effective != Mode.PLAIN) {
             return cell.decode(strand.perform(Operation.READ, cell, effective, 0, 0));
         }
@@ -25,14 +25,14 @@ public final class Accesses {
     /** Reads for an instruction that takes the value from the real variable. */
     static void load(Strand strand, Cell cell, Mode mode) {
         Object value = read(strand, cell, mode);
-        if (effective(cell, mode) != Mode.PLAIN) {
+        if (effective(strand, cell, mode) != Mode.PLAIN) {
             cell.show(value);
         }
     }
 
     /** Leaves it to the caller to write the real variable. */
     static void record(Strand strand, Cell cell, Mode mode, @Nullable Object value) {
-        Mode effective = effective(cell, mode);
+        Mode effective = effective(strand, cell, mode);
         if (effective == Mode.PLAIN) {
             strand.writePlain(cell, value);
         } else {
@@ -49,8 +49,15 @@ public final class Accesses {
         return field.isVolatile() ? Mode.VOLATILE : Mode.PLAIN;
     }
 
-    private static Mode effective(Cell cell, Mode mode) {
+    private static Mode effective(Strand strand, Cell cell, Mode mode) {
+        if (mode != Mode.PLAIN) {
+            return mode;
+        }
         CheckedField field = cell.field();
-        return mode == Mode.PLAIN && field != null && field.isRaceAllowed() ? Mode.OPAQUE : mode;
+        if (field != null && field.isRaceAllowed()) {
+            return Mode.OPAQUE;
+        }
+        Setup setup = strand.run.setup();
+        return !setup.racy.isEmpty() && !cell.constant && cell.isRacy(setup) ? Mode.RACY : Mode.PLAIN;
     }
 }

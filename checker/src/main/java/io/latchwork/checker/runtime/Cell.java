@@ -33,6 +33,8 @@ public final class Cell implements Variable.Source {
     /** Other objects that an atomic read may still see here, each followed by its name. */
     private @Nullable List<@Nullable Object> candidates;
 
+    private @Nullable Boolean racy;
+
     /** Whether a step of this run has used it. */
     boolean stepped;
 
@@ -188,6 +190,19 @@ public final class Cell implements Variable.Source {
                 ? "Thread"
                 : Names.simple(Objects.requireNonNull(holder).getClass().getTypeName());
         return index >= 0 ? owner : owner + "." + name;
+    }
+
+    @Override
+    public String family() {
+        return index >= 0 ? kind() + "@" + origin.hash() : kind();
+    }
+
+    /** Whether plain accesses have been seen to race in its {@link #family}, and that is tolerated. */
+    boolean isRacy(Setup setup) {
+        if (racy == null) {
+            racy = setup.racy.contains(family());
+        }
+        return racy;
     }
 
     /** The value that has these bits, which must be those of a write that can still be seen here. */

@@ -1,6 +1,7 @@
 package io.latchwork.checker.runtime;
 
 import io.latchwork.checker.memory.ExecutionGraph.Shape;
+import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.step.Move;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Variable;
@@ -72,6 +73,8 @@ final class Journal {
     int clockReads;
     int atomics;
     int irregularities;
+    int barriers;
+    int racyAccesses;
 
     /** Whether no plain step has followed the last atomic one. */
     boolean endsWithAtomic;
@@ -89,6 +92,11 @@ final class Journal {
     void noteIrregularity() {
         irregularities++;
         toEcho = List.of();
+    }
+
+    void noteMode(Mode mode) {
+        barriers += mode.isBarrier() ? 1 : 0;
+        racyAccesses += mode == Mode.RACY ? 1 : 0;
     }
 
     void noteStepped() {

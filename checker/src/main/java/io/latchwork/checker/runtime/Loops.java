@@ -1,6 +1,7 @@
 package io.latchwork.checker.runtime;
 
 import io.latchwork.checker.memory.ExecutionGraph.Shape;
+import io.latchwork.checker.memory.Mode;
 import io.latchwork.checker.step.Bits;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
@@ -37,6 +38,8 @@ final class Loops {
         final int clockReads;
         final int atomics;
         final int irregularities;
+        final int barriers;
+        final int racyAccesses;
         final int objectsCreated;
         final boolean alone;
 
@@ -60,6 +63,8 @@ final class Loops {
             clockReads = journal.clockReads;
             atomics = journal.atomics;
             irregularities = journal.irregularities;
+            barriers = journal.barriers;
+            racyAccesses = journal.racyAccesses;
             objectsCreated = strand.objectsCreated;
             alone = strand.takesNoSteps();
             firstAccess = strand.accesses;
@@ -88,11 +93,12 @@ final class Loops {
         int leaps = last == null ? 0 : last.leaps;
         List<Journal.Entry> folded = null;
         if (repeated != null && mayBeFruitless(strand, repeated)) {
-            if (repeated.clockReads != strand.journal.clockReads && leaps < LEAPS.length) {
-                // It may be waiting for the time to pass. If no amount of that helps, it is like any other loop.
-                strand.tell(Operation.PASS_TIME, LEAPS[leaps++], null);
-            } else {
-                announceTurn(strand, repeated);
+            // It may be waiting for the time to pass. If no amount of that helps, it is like any other loop.
+            boolean watchesClock = repeated.clockReads != strand.journal.clockReads && leaps < LEAPS.length;
+            long leap = watchesClock ? LEAPS[leaps] : VirtualTime.FOREVER;
+            if ((watchesClock && !VirtualTime.expiresLate(leap)) || announceTurn(strand, repeated, leap)) {
+                strand.tell(Operation.PASS_TIME, leap, null);
+                leaps++;
             }
         } else if (last != null
                 && last.gates.signature != 0
@@ -173,7 +179,8 @@ final class Loops {
         return anchor != null && sameLocals(anchor.locals, locals, 0, locals.length) ? anchor : null;
     }
 
-    private static void announceTurn(Strand strand, Mark mark) {
+    /** Returns whether the late timeout, if there is one, has ended the wait. */
+    private static boolean announceTurn(Strand strand, Mark mark, long timeout) {
         Journal journal = strand.journal;
         boolean onlyReads = true;
         for (int i = mark.position; i < journal.entries.size(); i++) {
@@ -184,17 +191,28 @@ final class Loops {
                 break;
             }
             if (entry.operation() == Operation.UNLOCK) {
+                if (timeout < VirtualTime.FOREVER) {
+                    return true;
+                }
                 journal.interlude = new Interlude(mark, i, journal.entries.size());
-                return;
+                return false;
             }
             onlyReads &= entry.shape() == Shape.READ && entry.cell() != null;
         }
+        boolean hoists = journal.barriers == mark.barriers && journal.racyAccesses != mark.racyAccesses;
         boolean idle = onlyReads
+                && !hoists
                 && journal.atomics == mark.atomics + 1
                 && journal.endsWithAtomic
                 && journal.irregularities == mark.irregularities
                 && (!mark.isCopy || journal.echoedEntries() == 1);
-        strand.ask(idle ? Operation.IDLE_TURN : Operation.TURN, mark.objectsCreated, mark.firstAccess);
+        strand.arm(timeout);
+        return strand.ask(
+                        idle ? Operation.IDLE_TURN : Operation.TURN,
+                        hoists ? Mode.RACY : Mode.OPAQUE,
+                        mark.objectsCreated,
+                        mark.firstAccess)
+                != 0;
     }
 
     /** False if the thread knows that it has left something changed. Whether others saw a change is not for it to say. */

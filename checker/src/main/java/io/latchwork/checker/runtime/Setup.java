@@ -15,6 +15,16 @@ public final class Setup {
         String call() throws Throwable;
     }
 
+    /**
+     * How the Java is to be run.
+     *
+     * @param lateTimeouts whether a timed wait expires only when nothing else can happen
+     * @param runsAhead whether the search tends to stay with the running thread, so that guessing its moves pays
+     */
+    public record Manner(boolean lateTimeouts, boolean runsAhead) {}
+
+    final Manner manner;
+    final Set<String> racy;
     final Program program;
     final HandleTable handles;
     final Scenario scenario;
@@ -31,7 +41,9 @@ public final class Setup {
     final Set<Long> folded = ConcurrentHashMap.newKeySet();
     final Set<Long> notFoldable = ConcurrentHashMap.newKeySet();
 
-    public Setup(Program program, HandleTable handles, Scenario scenario, Set<Fact> facts) {
+    public Setup(Program program, HandleTable handles, Scenario scenario, Set<Fact> facts, Manner manner) {
+        this.manner = manner;
+        this.racy = Fact.subjects(facts, Fact.Kind.RACY);
         this.program = program;
         this.handles = handles;
         this.scenario = scenario;

@@ -140,6 +140,18 @@ public final class Strand implements Runnable {
 
     /** With an interrupt flag as {@code detail}, it can also end by seeing that set. {@link #way} tells how it did. */
     long perform(Operation operation, Cell cell, Mode mode, long expected, long operand, @Nullable Object detail) {
+        return perform(operation, cell, mode, expected, operand, detail, VirtualTime.FOREVER);
+    }
+
+    /** If timeouts are late, an access that waits can end by one too. */
+    long perform(
+            Operation operation,
+            Cell cell,
+            Mode mode,
+            long expected,
+            long operand,
+            @Nullable Object detail,
+            long timeout) {
         way = Way.NORMAL;
         Cell flag = run.setup().anyInterrupts && detail instanceof Cell interruptFlag ? interruptFlag : null;
         if (cell.role() == Variable.Role.INTERRUPT_FLAG && !run.setup().anyInterrupts) {
@@ -164,10 +176,12 @@ public final class Strand implements Runnable {
                 return seen;
             }
         }
+        journal.noteMode(mode);
         Journal.Entry echo = journal.echo(operation, cell, expected, operand);
         if (echo != null) {
             return echo.reply();
         }
+arm(timeout);
         Move move = request(operation, mode, cell, expected, operand, detail instanceof Cell ? flag : detail);
         countAccess();
         way = move.way();
@@ -187,6 +201,7 @@ public final class Strand implements Runnable {
     }
 
     public void fence(Mode mode) {
+        journal.barriers++;
         if (!takesNoSteps() && journal.echo(Operation.FENCE, null, 0, 0) == null) {
             journal.addAtomic(Operation.FENCE, null, 0, 0, request(Operation.FENCE, mode, null, 0, 0, null), accesses);
         }
@@ -214,8 +229,20 @@ public final class Strand implements Runnable {
 
     /** Makes a request that has no variable, and returns the reply. */
     long ask(Operation operation, long expected, long operand) {
+        return ask(operation, Mode.OPAQUE, expected, operand);
+    }
+
+    /** Gives the request that follows a late timeout. */
+    void arm(long nanos) {
+        if (nanos < VirtualTime.FOREVER) {
+            stopBeingAlone();
+            tell(Operation.ARM, nanos, null);
+        }
+    }
+
+    long ask(Operation operation, Mode mode, long expected, long operand) {
         journal.noteIrregularity();
-        return request(operation, Mode.OPAQUE, null, expected, operand, null).reply();
+        return request(operation, mode, null, expected, operand, null).reply();
     }
 
     /** Takes an instant step that has no variable. */
@@ -411,7 +438,7 @@ public final class Strand implements Runnable {
      * cost two hand-overs for each step. A wrong guess does no harm, since any thread may be given the latest value.
      */
     private @Nullable Move likelyMove(Step step, @Nullable Cell cell) {
-        if (run.trace() != null || (movesMade + 1) % Interpreter.TIME_SLICE == 0) {
+        if (run.trace() != null || !run.setup().manner.runsAhead() || (movesMade + 1) % Interpreter.TIME_SLICE == 0) {
             return null;
         }
         if (cell == null) {

@@ -6,6 +6,7 @@ import io.latchwork.checker.step.Bits;
 import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Variable;
+import io.latchwork.checker.step.Way;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -258,8 +259,9 @@ public final class ThreadControl implements ThreadFacts, Named {
         if (strand.knows(Fact.of(Fact.Kind.BLOCKS_IN_STAND_IN))) {
             strand.require(Fact.of(Fact.Kind.PERMITS_MATTER));
         }
-        if (nanos >= VirtualTime.FOREVER) {
-            strand.perform(Operation.PARK, permit, Mode.SYNC_ACQUIRE, 1, 0, interruptFlag);
+        if (VirtualTime.blocks(nanos)) {
+            strand.perform(Operation.PARK, permit, Mode.SYNC_ACQUIRE, 1, 0, interruptFlag, nanos);
+            VirtualTime.expire(strand.way() == Way.TIMEOUT ? nanos : 0);
         } else if (strand.perform(Operation.TIMED_PARK, permit, Mode.SYNC_ACQUIRE, 1, 0) == 0 && !isInterrupted()) {
             VirtualTime.expire(nanos);
         }
@@ -267,8 +269,8 @@ public final class ThreadControl implements ThreadFacts, Named {
 
     /** Called by the thread itself. */
     public void sleep(long nanos) throws InterruptedException {
-        if (nanos >= VirtualTime.FOREVER) {
-            Strand.current().perform(Operation.SLEEP, interruptFlag, Mode.SYNC_ACQUIRE, 1, 0);
+        if (VirtualTime.blocks(nanos)) {
+            Strand.current().perform(Operation.SLEEP, interruptFlag, Mode.SYNC_ACQUIRE, 1, 0, null, nanos);
         }
         refuseIfInterrupted();
         VirtualTime.expire(nanos);

@@ -46,6 +46,18 @@ public final class VirtualTime {
         return Long.compare(a, b);
     }
 
+    /** Whether a wait this long blocks until nothing else can happen, where it could otherwise expire at any point. */
+    static boolean expiresLate(long nanos) {
+        return nanos > 0
+                && nanos < FOREVER
+                && Strand.current().run.setup().manner.lateTimeouts();
+    }
+
+    /** Whether such a wait is a request that blocks. */
+    static boolean blocks(long nanos) {
+        return nanos >= FOREVER || expiresLate(nanos);
+    }
+
     /** A timed wait has lasted this long. */
     public static void expire(long nanos) {
         if (nanos > 0) {

@@ -48,9 +48,12 @@ public final class WaitSet {
 
         /** Returns false if it has seen the interrupt flag set, and is still in the line. */
         boolean sleep(long nanos, @Nullable Cell interruptFlag) {
-            seen = nanos < VirtualTime.FOREVER
+            seen = !VirtualTime.blocks(nanos)
                     ? strand.perform(Operation.TIMED_WAIT, ticket, Mode.SYNC_ONLY, WAITING, LEFT)
-                    : strand.perform(Operation.WAIT, ticket, Mode.SYNC_ONLY, SIGNALLED, LEFT, interruptFlag);
+                    : strand.perform(Operation.WAIT, ticket, Mode.SYNC_ONLY, SIGNALLED, LEFT, interruptFlag, nanos);
+            if (strand.way() == Way.TIMEOUT) {
+                leave();
+            }
             return strand.way() != Way.INTERRUPT;
         }
 
@@ -119,7 +122,7 @@ public final class WaitSet {
         self.refuseIfInterrupted();
         mutex.requireHeld();
         Waiter waiter = new Waiter();
-        boolean interrupted = nanos < VirtualTime.FOREVER && self.clearInterrupt();
+        boolean interrupted = !VirtualTime.blocks(nanos) && self.clearInterrupt();
         if (interrupted || nanos <= 0) {
             waiter.leave();
         } else if (!waiter.sleep(nanos, self.interruptFlag)) {

@@ -18,7 +18,7 @@ public final class Waits {
         if (wait.parks() && ThreadControl.interruptsAreWatched()) {
             clearingInterrupts(wait);
         } else if (!takesItWithoutParking(wait)) {
-            block(wait, null);
+            block(wait, null, VirtualTime.FOREVER);
         }
     }
 
@@ -32,11 +32,13 @@ public final class Waits {
         if (nanos > 0 && takesItWithoutParking(wait)) {
             return true;
         }
-        if (nanos >= VirtualTime.FOREVER) {
-            if (block(wait, self.interruptFlag) == Way.INTERRUPT) {
+        if (VirtualTime.blocks(nanos)) {
+            Way way = block(wait, self.interruptFlag, nanos);
+            if (way == Way.INTERRUPT) {
                 self.refuseIfInterrupted();
             }
-            return true;
+            VirtualTime.expire(way == Way.TIMEOUT ? nanos : 0);
+            return way != Way.TIMEOUT;
         }
         if (attempt(wait)) {
             return true;
@@ -56,7 +58,7 @@ public final class Waits {
         ThreadControl self = ThreadControl.current();
         self.mayHaveParked();
         boolean interrupted = false;
-        while (block(wait, self.interruptFlag) == Way.INTERRUPT) {
+        while (block(wait, self.interruptFlag, VirtualTime.FOREVER) == Way.INTERRUPT) {
             interrupted |= self.clearInterrupt();
         }
         if (interrupted) {
@@ -76,9 +78,10 @@ public final class Waits {
         return false;
     }
 
-    private static Way block(Wait wait, @Nullable Cell interruptFlag) {
+    private static Way block(Wait wait, @Nullable Cell interruptFlag, long nanos) {
         Strand strand = Strand.current();
-        strand.perform(wait.blocking(), wait.cell(), Mode.SYNC_ACQUIRE, wait.expected(), wait.operand(), interruptFlag);
+        strand.perform(
+                wait.blocking(), wait.cell(), Mode.SYNC_ACQUIRE, wait.expected(), wait.operand(), interruptFlag, nanos);
         return strand.way();
     }
 }

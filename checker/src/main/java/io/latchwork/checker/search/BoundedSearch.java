@@ -198,6 +198,15 @@ final class BoundedSearch implements Search {
         Fork fork = new Fork(true);
         ThreadState current = present().running < 0 ? null : execution.thread(present().running);
         int leftAfterSwitch = present().preemptionsLeft;
+        for (ThreadState due : Standstill.dueTimeouts(execution)) {
+            fork.branches.add(new Branch(
+                    due.id,
+                    Options.TIMEOUT,
+                    due.next().signature(),
+                    leftAfterSwitch,
+                    due.id,
+                    graph.after(due, Options.TIMEOUT)));
+        }
         if (current != null && !current.hasEnded() && !current.isSpinning()) {
             addBranches(fork, current, leftAfterSwitch, graph);
             leftAfterSwitch -= canGoOn(current) ? 1 : 0;

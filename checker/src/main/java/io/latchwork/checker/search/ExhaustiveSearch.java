@@ -197,7 +197,21 @@ final class ExhaustiveSearch implements Search {
                 return null;
             }
         }
-        return Standstill.conclude(execution);
+        return timeOut() ? null : Standstill.conclude(execution);
+    }
+
+    /** Of timeouts that tie, each but the last may be put off in favour of the next. */
+    private boolean timeOut() {
+        List<ThreadState> due = Standstill.dueTimeouts(execution);
+        for (int i = 0; i < due.size(); i++) {
+            ThreadState thread = due.get(i);
+            if (!path.hasPutOffTimeout(thread.id)) {
+                path.push(new Decision(
+                        thread.id, thread.next().signature(), new int[] {Options.TIMEOUT}, i < due.size() - 1));
+                return takeLastDecision();
+            }
+        }
+        return false;
     }
 
     private boolean tryThread(ThreadState thread) {

@@ -83,6 +83,32 @@ abstract class Job {
         }
     }
 
+    /** The whole of a random search. */
+    static final class Sampled extends Job {
+        private final Execution execution;
+        private final RandomSearch search;
+
+        Sampled(Problem problem, Execution execution, Sample sample) {
+            this.execution = execution;
+            this.search = new RandomSearch(problem, execution, sample);
+        }
+
+        @Override
+        Search search() {
+            return search;
+        }
+
+        @Override
+        Execution execution() {
+            return execution;
+        }
+
+        @Override
+        double weightLeft() {
+            return search.weightLeft();
+        }
+    }
+
     /** The whole search within a bound on preemptions. */
     static final class Bounded extends Job {
         private final Execution execution;

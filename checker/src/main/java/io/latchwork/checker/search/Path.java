@@ -67,6 +67,21 @@ final class Path {
         return offered[thread];
     }
 
+    /** Whether the thread's timeout has been passed over since the last move. */
+    boolean hasPutOffTimeout(int thread) {
+        for (int depth = frames.size() - 1;
+                depth >= 0
+                        && frames.get(depth).choice
+                                == frames.get(depth).decision.putOff();
+                depth--) {
+            Decision decision = frames.get(depth).decision;
+            if (decision.thread == thread && decision.options[0] == Options.TIMEOUT) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     @Nullable
     Read lastReadOf(Variable variable) {
         return variable.id < lastReads.length ? lastReads[variable.id] : null;
@@ -144,7 +159,10 @@ final class Path {
             return false;
         }
         offered[thread] = putOff ? execution.eventCount() : Options.ALL_WRITES;
-        if (!putOff && request.isAccess() && !request.isStore()) {
+        if (!putOff
+                && request.isAccess()
+                && !request.isStore()
+                && frame.decision.options[frame.choice] != Options.TIMEOUT) {
             frame.read = request;
             Event event = execution.actions().get(firstAction).event();
             noteRead(request.variable(), frame, event);

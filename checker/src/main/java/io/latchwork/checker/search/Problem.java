@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is to be searched.
@@ -14,6 +15,7 @@ import java.util.function.Supplier;
  * @param interpreters makes the means to run the scenario, one for each worker
  * @param bounds what may happen to a thread for no reason
  * @param preemptions the bound, if only schedules with few preemptions are wanted
+ * @param sample the random executions to run in place of a search
  * @param alike sets of names of threads that the user has declared interchangeable
  * @param workers how many threads may search at once
  * @param remembersSteps whether what a thread did may be kept from one execution to the next
@@ -23,6 +25,7 @@ public record Problem(
         Supplier<Interpreter> interpreters,
         Bounds bounds,
         OptionalInt preemptions,
+        @Nullable Sample sample,
         List<Set<String>> alike,
         int workers,
         boolean remembersSteps,

@@ -51,6 +51,9 @@ public record Script(List<Line> lines) {
             return new Ending.Diverged(
                     when + thread.startedAs() + " " + thread.next().describe());
         }
+        if (option == Options.TIMEOUT && thread.canTimeOut()) {
+            return null;
+        }
         for (int possible : execution.options().of(thread, Options.ALL_WRITES)) {
             if (possible == option) {
                 return null;

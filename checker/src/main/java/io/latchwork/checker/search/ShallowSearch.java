@@ -29,7 +29,9 @@ final class ShallowSearch {
     private @Nullable Finding finding;
 
     ShallowSearch(Problem problem) {
-        lastBound = Math.min(MAX_PREEMPTIONS, problem.preemptions().orElse(Integer.MAX_VALUE) - 1);
+        lastBound = problem.sample() != null
+                ? -1
+                : Math.min(MAX_PREEMPTIONS, problem.preemptions().orElse(Integer.MAX_VALUE) - 1);
         over = lastBound < 0;
     }
 

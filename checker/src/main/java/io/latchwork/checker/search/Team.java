@@ -93,10 +93,7 @@ public final class Team implements AutoCloseable {
         try {
             Execution execution = newExecution();
             for (Ledger.Part part = awaitPart(); part != null; part = awaitPart()) {
-                Job job = problem.preemptions().isPresent()
-                        ? new Job.Bounded(
-                                problem, execution, problem.preemptions().getAsInt(), false, new Contention())
-                        : new Job.Exhaustive(problem, execution, part.subtree, this::add);
+                Job job = jobFor(part, execution);
                 do {
                     runShallowSliceIfDue();
                     job.runSlice(problem.observer());
@@ -105,6 +102,15 @@ public final class Team implements AutoCloseable {
         } catch (InterruptedException | RuntimeException | Error crash) {
             result.completeExceptionally(crash);
         }
+    }
+
+    private Job jobFor(Ledger.Part part, Execution execution) {
+        if (problem.sample() != null) {
+            return new Job.Sampled(problem, execution, problem.sample());
+        }
+        return problem.preemptions().isPresent()
+                ? new Job.Bounded(problem, execution, problem.preemptions().getAsInt(), false, new Contention())
+                : new Job.Exhaustive(problem, execution, part.subtree, this::add);
     }
 
     private synchronized Execution newExecution() {

@@ -1,5 +1,8 @@
 package io.latchwork.checker.step;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * Something that a scenario has been seen to do, and that takes a slower model. A search begins with no facts, and
  * begins again whenever it learns one, so that its last round shows every shortcut to hold in every execution.
@@ -40,6 +43,13 @@ public record Fact(Kind kind, String subject) {
 
     public static Fact of(Kind kind) {
         return new Fact(kind, "");
+    }
+
+    public static Set<String> subjects(Set<Fact> facts, Kind kind) {
+        return facts.stream()
+                .filter(fact -> fact.kind == kind)
+                .map(Fact::subject)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Reads what {@link #toString} wrote, or throws {@link IllegalArgumentException}. */

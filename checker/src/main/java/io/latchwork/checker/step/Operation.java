@@ -85,6 +85,8 @@ public enum Operation {
     /** A timed wait has run out, after as many nanoseconds as the operand says. */
     EXPIRE("the timed wait expires", Kind.INSTANT),
     PASS_TIME("time passes", Kind.INSTANT),
+    /** The request that follows has a late timeout, of as many nanoseconds as the operand says. */
+    ARM("arm", Kind.INSTANT),
     /** The JVM may have left the thread a park permit that nobody asked for. */
     GAIN_WAKE_UP("gain a wake-up", Kind.INSTANT),
     /** The last turn of a bounded spin, from the access that the operand numbers, stands for all its later turns. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Step {
     private static final int MAX_SIBLINGS = 12;
     private static final long FLUKE_REPLY = 0x9D1C_5B7E_43A8_F261L;
+    private static final long TIMEOUT_REPLY = 0xC4A2_97F1_5E08_6B3DL;
     private static final long INTERRUPT_REPLY = 0xB36F_08D2_E597_1AC4L;
 
     public final Operation operation;
@@ -111,6 +112,9 @@ public final class Step {
         if (way == Way.INTERRUPT) {
             return seen != 0 ? Shape.READ : null;
         }
+        if (way == Way.TIMEOUT) {
+            return Shape.READ;
+        }
         return (way == Way.NORMAL ? operation.rule : operation.flukeRule).on(seen, expected, operand);
     }
 
@@ -121,7 +125,7 @@ public final class Step {
         if (shape != Shape.READ) {
             return mode;
         }
-        if (operation == Operation.PARK || operation == Operation.TIMED_PARK) {
+        if (way == Way.TIMEOUT || operation == Operation.PARK || operation == Operation.TIMED_PARK) {
             return Mode.SYNC_ONLY; // without a permit it learns nothing
         }
         return mode == Mode.RELEASE ? Mode.OPAQUE : mode;
@@ -130,7 +134,7 @@ public final class Step {
     /** What the thread learns from the access. */
     public long reply(Way way, long seen) {
         if (way != Way.NORMAL) {
-            return way == Way.FLUKE ? FLUKE_REPLY : INTERRUPT_REPLY;
+            return way == Way.FLUKE ? FLUKE_REPLY : way == Way.TIMEOUT ? TIMEOUT_REPLY : INTERRUPT_REPLY;
         }
         if (isStore()) {
             return 0;

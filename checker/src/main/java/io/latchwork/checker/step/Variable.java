@@ -37,6 +37,9 @@ public final class Variable {
     /** Such as {@code Node.next}. */
     public final String kind;
 
+    /** What it has in common with the variables that count as racy if it does: its field, or its array. */
+    public final String family;
+
     public final ValueType type;
     public final Role role;
 
@@ -57,6 +60,8 @@ public final class Variable {
 
         String kind();
 
+        String family();
+
         ValueType type();
 
         Role role();
@@ -73,6 +78,7 @@ public final class Variable {
         serial = source.serial();
         name = source.name();
         kind = source.kind();
+        family = source.family();
         type = source.type();
         role = source.role();
         location = new Location(source.latestBits());

@@ -6,5 +6,7 @@ public enum Way {
     /** By a spurious wake-up or a spurious failure. */
     FLUKE,
     /** By seeing the thread's interrupt flag set. */
-    INTERRUPT
+    INTERRUPT,
+    /** By a timeout that has come late, when nothing else could happen. */
+    TIMEOUT
 }

@@ -187,7 +187,7 @@ public class ForkJoinPool extends AbstractExecutorService implements ScheduledEx
             Hooks.askFor(WORKERS_WATCHED);
             synchronized (workers) {
                 workers.forEach((worker, task) -> {
-                    if (task.claim()) {
+                    if (task.takeFromQueue()) {
                         task.cancel(false);
                     }
                     worker.interrupt();
@@ -286,7 +286,7 @@ public class ForkJoinPool extends AbstractExecutorService implements ScheduledEx
     private void work(ForkJoinWorkerThread worker, ForkJoinTask<?> task) {
         if (task.awaitItsTime()) {
             takeSeat(worker);
-            if (task.claim()) {
+            if (task.takeFromQueue()) {
                 task.runHere();
             }
             leaveSeat(worker);

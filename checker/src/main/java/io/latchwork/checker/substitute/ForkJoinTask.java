@@ -94,7 +94,7 @@ public abstract class ForkJoinTask<V extends @Nullable Object> implements Future
     }
 
     public boolean tryUnfork() {
-        return claim();
+        return takeFromQueue();
     }
 
     public final V join() {
@@ -201,7 +201,7 @@ public abstract class ForkJoinTask<V extends @Nullable Object> implements Future
         queuedIn = pool;
     }
 
-    final boolean claim() {
+    final boolean takeFromQueue() {
         return QUEUED_IN.getAndSet(this, (ForkJoinPool) null) != null;
     }
 
@@ -244,7 +244,7 @@ public abstract class ForkJoinTask<V extends @Nullable Object> implements Future
     /** Any thread helps the common pool, but only its own threads help another. */
     private boolean await(long nanos) throws InterruptedException {
         ForkJoinPool pool = this instanceof Delayed ? null : queuedIn;
-        if (pool != null && (pool == ForkJoinPool.commonPool() || pool == getPool()) && claim()) {
+        if (pool != null && (pool == ForkJoinPool.commonPool() || pool == getPool()) && takeFromQueue()) {
             runHere();
         }
         return isDone() || ForkJoinPool.blockWithoutSeat(() -> isDoneWithin(nanos));

@@ -70,6 +70,23 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "Fields, as name or Class.name, whose races are intended.")
     List<String> allowedRaces = new ArrayList<>();
 
+    @Option(names = "--tolerate-races", description = "Lists data races and goes on, so that only their effects fail.")
+    boolean toleratesRaces;
+
+    @Option(names = "--late-timeouts", description = "A timed wait expires only when no other thread can run.")
+    boolean lateTimeouts;
+
+    @Option(
+            names = "--sample",
+            paramLabel = "N",
+            description = "Runs so many random executions in place of a search: SAMPLED.")
+    @Nullable
+    Integer sample;
+
+    @Option(names = "--seed", paramLabel = "N", description = "With --sample: picks the executions. 1 by default.")
+    @Nullable
+    Long seed;
+
     @Option(
             names = "--preemptions",
             paramLabel = "N",
@@ -147,6 +164,17 @@ public final class ExploreCommand implements Callable<Integer> {
         }
         if (unfold) {
             checker.unfold();
+}
+        if (toleratesRaces) {
+            checker.tolerateRaces();
+        }
+        if (lateTimeouts) {
+            checker.lateTimeouts();
+        }
+        if (sample != null) {
+            checker.sample(sample, seed == null ? 1 : seed);
+        } else if (seed != null) {
+            throw new IllegalArgumentException("--seed needs --sample");
         }
         if (workers != null) {
             checker.workers(workers);

@@ -33,7 +33,9 @@ record Explored(
     static Explored of(String name, Result result) {
         return new Explored(
                 name,
-                Verdict.valueOf(result.verdict().name()),
+                result.isSampled() && result.verdict().passed()
+                        ? Verdict.SAMPLED
+                        : Verdict.valueOf(result.verdict().name()),
                 result.bounds(),
                 List.copyOf(result.outcomes()),
                 result.executions(),
