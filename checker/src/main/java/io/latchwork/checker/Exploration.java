@@ -199,7 +199,7 @@ final class Exploration {
                 () -> new JavaInterpreter(setup, null),
                 bounds,
                 preemptions,
-                plan.sample,
+                scenario.round != null && scenario.round.runsSpecification ? null : plan.sample,
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),

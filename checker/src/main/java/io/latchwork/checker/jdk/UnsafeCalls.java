@@ -41,6 +41,7 @@ public final class UnsafeCalls {
     private static final List<String> BUFFER_FIELDS = List.of("address", "hb", "offset");
 
     /** Where some bytes begin. */
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record Place(byte[] array, int index) {}
 
     private UnsafeCalls() {}

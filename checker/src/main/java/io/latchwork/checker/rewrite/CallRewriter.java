@@ -64,6 +64,9 @@ final class CallRewriter {
     }
 
     void rewrite(MethodInsnNode call) {
+        if (Substitutes.has(caller) && ClassFiles.isOfChecker(call.owner)) {
+            return;
+        }
         if (call.owner.equals(VAR_HANDLE) && Atomics.isAccess(call.name)) {
             accessThroughHandle(call);
             return;

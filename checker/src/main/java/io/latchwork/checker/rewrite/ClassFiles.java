@@ -102,6 +102,10 @@ final class ClassFiles {
         return name.startsWith("jdk/internal/") && !name.contains("/annotation/") ? OBJECT : name;
     }
 
+    static boolean isOfChecker(String name) {
+        return RUNTIME.stream().anyMatch(name::startsWith);
+    }
+
     static String originalName(String loadedName) {
         if (loadedName.startsWith(JdkPolicy.STAND_IN_PREFIX)) {
             return JdkPolicy.replacedBy(loadedName);
@@ -163,7 +167,7 @@ final class ClassFiles {
         if (JdkPolicy.standInFor(name) != null) {
             return Treatment.STAND_IN;
         }
-        if (name.startsWith("[") || RUNTIME.stream().anyMatch(name::startsWith)) {
+        if (name.startsWith("[") || isOfChecker(name)) {
             return Treatment.REAL;
         }
         if (jdkHeader(name) == null) {

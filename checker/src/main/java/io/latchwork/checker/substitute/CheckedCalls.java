@@ -24,13 +24,13 @@ public final class CheckedCalls {
         }
 
         @Override
-        public synchronized Object put(Object name, Object value) {
+        public synchronized @Nullable Object put(Object name, Object value) {
             System.setProperty((String) name, (String) value);
             return super.put(name, value);
         }
 
         @Override
-        public synchronized Object remove(Object name) {
+        public synchronized @Nullable Object remove(Object name) {
             System.clearProperty((String) name);
             return super.remove(name);
         }

@@ -236,7 +236,7 @@ public abstract class ForkJoinTask<V extends @Nullable Object> implements Future
         return first;
     }
 
-    @SuppressWarnings("unchecked") // as in the JDK, a task may throw anything
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // as in the JDK, a task may throw anything
     static <T extends Throwable> T unchecked(Throwable thrown) throws T {
         throw (T) thrown;
     }

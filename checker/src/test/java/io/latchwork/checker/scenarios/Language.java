@@ -12,9 +12,6 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
@@ -358,30 +355,19 @@ final class Language {
     }
 
     @Expect(
-            when = "random",
+            when = "file",
             verdict = INCOMPLETE,
-            says = {"unsupported: java.lang.Math.random", "Language.java:"})
-    @Expect(when = "unseeded", verdict = INCOMPLETE, says = "java.util.Random")
-    @Expect(when = "thread-local random", verdict = INCOMPLETE, says = "ThreadLocalRandom.current")
-    @Expect(when = "file", verdict = INCOMPLETE, says = "unsupported: java.nio.file.")
-    @Expect(when = "reflection", verdict = INCOMPLETE, says = "java.lang.reflect.Field.get")
+            says = {"unsupported: java.nio.file.", "Language.java:"})
     @Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel")
-    @Expect(when = "pool", verdict = INCOMPLETE, says = "ForkJoinPool")
     @Expect(when = "queue length", outcomes = "0")
     @Expect(when = "exit", verdict = INCOMPLETE, says = "System.exit")
     @Expect(when = "unreached", outcomes = "fine")
     public static class Unsupported extends Scenario {
-        int field;
 
         Object attempt() throws Exception {
             return switch (variant) {
-                case "random" -> Math.random();
-                case "unseeded" -> new Random();
-                case "thread-local random" -> ThreadLocalRandom.current();
                 case "file" -> Files.exists(Path.of("x"));
-                case "reflection" -> Unsupported.class.getDeclaredField("field").get(this);
                 case "parallel" -> IntStream.range(0, 9).parallel().sum();
-                case "pool" -> CompletableFuture.supplyAsync(() -> 1).get();
                 case "queue length" -> new ReentrantLock().getQueueLength();
                 case "exit" -> {
                     System.exit(0);

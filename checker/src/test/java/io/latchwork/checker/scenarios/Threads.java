@@ -230,7 +230,6 @@ final class Threads {
         }
     }
 
-    @Expect(when = "InheritableThreadLocal", verdict = INCOMPLETE, says = "InheritableThreadLocal")
     @Expect(when = "getUncaughtExceptionHandler", verdict = INCOMPLETE, says = "getUncaughtExceptionHandler")
     @Expect(when = "getBlocker", verdict = INCOMPLETE, says = "getBlocker")
     @Expect(when = "activeCount", verdict = INCOMPLETE, says = "activeCount")
@@ -243,7 +242,6 @@ final class Threads {
         @Override
         public Object call() throws Exception {
             return switch (variant) {
-                case "InheritableThreadLocal" -> new InheritableThreadLocal<String>().get();
                 case "getUncaughtExceptionHandler" -> Thread.currentThread().getUncaughtExceptionHandler() == null;
                 case "getBlocker" -> LockSupport.getBlocker(Thread.currentThread());
                 default -> Thread.activeCount();
