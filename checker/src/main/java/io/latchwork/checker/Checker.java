@@ -130,9 +130,10 @@ public final class Checker {
     public Checker crashes() {
         LoadedScenario.requireRecovery(plan);
         plan.crashes = true;
-return this;}
+        return this;
+    }
 
-/**
+    /**
      * Lists data races in {@link Result#races} and goes on, so that only outcomes, exceptions and hangs fail. A plain read
      * that races may see any write that happens-before does not hide.
      */
@@ -153,9 +154,10 @@ return this;}
      */
     public Checker ioFaults() {
         plan.ioFaults = true;
-return this;}
+        return this;
+    }
 
-/**
+    /**
      * Runs so many random executions in place of a search. The same seed gives the same ones. A pass is BOUNDED, and
      * {@link Result#isSampled} is true.
      */

@@ -335,7 +335,8 @@ final class Exploration {
         plan.generated = rounds == null ? "" : rounds.describeBounds();
         Tally all = total();
         all.crashStates = scenario.powerFailures.survivedCount();
-        return new Result(plan, all, new Result.Seen(contended, facts, usedRandomness), elapsed(), verdict, reason, story, file);
+        return new Result(
+                plan, all, new Result.Seen(contended, facts, usedRandomness), elapsed(), verdict, reason, story, file);
     }
 
     private Tally total() {

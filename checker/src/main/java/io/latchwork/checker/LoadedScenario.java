@@ -70,7 +70,11 @@ final class LoadedScenario {
         this.handles = handles != null ? handles : new HandleTable(loader);
         this.round = round;
         this.setup = new Setup(
-                loader, this.handles, withDisk(program()), facts, new Setup.Manner(plan.lateTimeouts, plan.sample == null));
+                loader,
+                this.handles,
+                withDisk(program()),
+                facts,
+                new Setup.Manner(plan.lateTimeouts, plan.sample == null));
     }
 
     /** The same classes, for other generated scenarios. */

@@ -83,7 +83,7 @@ final class Plan {
     /** A data structure's own steps are what its counter-example is about, wherever its class comes from. */
     Viewpoint viewpoint() {
         return new Viewpoint(source, scenario, unfolds || structure != null);
-}
+    }
 
     void useLateTimeouts() {
         lateTimeouts = true;
@@ -109,7 +109,7 @@ final class Plan {
                 + (crashes ? "; crashes at any point, with sectors of 512 bytes" : "")
                 + (ioFaults ? "; I/O faults, one an execution" : "")
                 + (toleratesRaces ? "; races tolerated" : "")
-+ alike.stream()
+                + alike.stream()
                         .map(names -> "; " + String.join(", ", names) + " alike")
                         .collect(Collectors.joining());
     }

@@ -102,7 +102,14 @@ final class Replay {
                         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
                         String reason = story.summary() + AS_SAVED;
                         return new Result(
-                                plan, tally, Set.of(), elapsed, Verdict.FAILED, reason, story, file.toAbsolutePath());
+                                plan,
+                                tally,
+                                new Result.Seen(Set.of(), facts(saved), false),
+                                elapsed,
+                                Verdict.FAILED,
+                                reason,
+                                story,
+                                file.toAbsolutePath());
                     });
                 }
             } catch (IllegalArgumentException | Unfinished unusable) {

@@ -12,8 +12,8 @@ import io.latchwork.checker.jdk.NewObjects;
 import io.latchwork.checker.jdk.RacyAccesses;
 import io.latchwork.checker.jdk.RealObjects;
 import io.latchwork.checker.jdk.SystemCalls;
-import io.latchwork.checker.jdk.files.Disk;
 import io.latchwork.checker.jdk.UnsafeCalls;
+import io.latchwork.checker.jdk.files.Disk;
 import io.latchwork.checker.program.CheckedClass;
 import io.latchwork.checker.program.CheckedField;
 import io.latchwork.checker.runtime.Hooks;
@@ -115,7 +115,7 @@ final class MethodRewriter {
                 instructions.insert(
                         access,
                         (access.name.equals("out") ? console.call(Disk.class, "standardOutput") : console).list);
-                
+
             } else if (access.owner.equals("jdk/internal/misc/Unsafe") && access.getOpcode() == Opcodes.GETSTATIC) {
                 replace(
                         access,

@@ -54,7 +54,7 @@ public final class Setup {
 
     /** For other code of the same classes, such as a recovery. */
     public Setup running(Scenario other) {
-        return new Setup(program, handles, other, facts);
+        return new Setup(program, handles, other, facts, new Manner(manner.lateTimeouts, true));
     }
 
     /** The loops that were folded although their turns proved not to be alike. The round counts only if there is none. */

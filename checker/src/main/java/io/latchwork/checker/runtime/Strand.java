@@ -181,7 +181,7 @@ public final class Strand implements Runnable {
         if (echo != null) {
             return echo.reply();
         }
-arm(timeout);
+        arm(timeout);
         Move move = request(operation, mode, cell, expected, operand, detail instanceof Cell ? flag : detail);
         countAccess();
         way = move.way();

@@ -164,7 +164,7 @@ public final class ExploreCommand implements Callable<Integer> {
         }
         if (unfold) {
             checker.unfold();
-}
+        }
         if (toleratesRaces) {
             checker.tolerateRaces();
         }
