@@ -47,7 +47,14 @@ final class Recovery implements AutoCloseable {
         interpreter = new JavaInterpreter(setup, null);
         boolean remembersSteps = !scenario.facts.contains(Fact.of(Fact.Kind.UNCACHED));
         problem = new Problem(
-                () -> interpreter, BOUNDS, plan.preemptions, List.of(), plan.workers, remembersSteps, Observer.NONE);
+                () -> interpreter,
+                BOUNDS,
+                plan.preemptions,
+                null,
+                List.of(),
+                plan.workers,
+                remembersSteps,
+                Observer.NONE);
         execution = new Execution(interpreter, BOUNDS, new HashSet<>());
     }
 

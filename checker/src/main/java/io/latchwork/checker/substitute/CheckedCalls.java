@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.util.Properties;
 import java.util.Random;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Replacements for JDK methods that take or make objects of copied classes, and so have to be checked code themselves. */
 public final class CheckedCalls {
