@@ -329,6 +329,7 @@
                   <exclude>io.latchwork.checker.jdk</exclude>
                   <exclude>io.latchwork.checker.linearizable</exclude>
                   <exclude>io.latchwork.checker.memory</exclude>
+                  <exclude>io.latchwork.checker.orderings</exclude>
                   <exclude>io.latchwork.checker.program</exclude>
                   <exclude>io.latchwork.checker.report</exclude>
                   <exclude>io.latchwork.checker.rewrite</exclude>

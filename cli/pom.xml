@@ -48,4 +48,23 @@
       <version>${jacoco.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- In a Maven repository, java -jar finds the dependencies beside it. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>io.latchwork.cli.explore.Published</mainClass>
+              <addClasspath>true</addClasspath>
+              <classpathLayoutType>repository</classpathLayoutType>
+              <classpathPrefix>../../../../</classpathPrefix>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

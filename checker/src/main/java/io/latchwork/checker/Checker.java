@@ -35,7 +35,7 @@ public final class Checker {
     private static final int MAX_BOUND = 100;
     private static final int MAX_WORKERS = 256;
 
-    private final Plan plan;
+    final Plan plan;
 
     Checker(Plan plan) {
         LoadedScenario.requireScenario(plan);

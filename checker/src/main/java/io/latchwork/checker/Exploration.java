@@ -71,6 +71,15 @@ final class Exploration {
         }
     }
 
+    /** Whether the search comes to its end with no failure. It explains and saves none. */
+    boolean findsNothing() {
+        try {
+            return search() == null && !total().wasCutShort();
+        } catch (Unfinished e) {
+            return false;
+        }
+    }
+
     /** Searches up to the first execution that fails or cannot be followed, and returns null if there is none. */
     @Nullable
     Finding search() throws Unfinished {
@@ -283,17 +292,16 @@ final class Exploration {
         if (story == null) {
             return conclude(Verdict.INCOMPLETE, NOT_DETERMINISTIC + "an execution that had failed did not");
         }
-        Finding shorter =
-                observer == Observer.NONE && scenario.round == null && !plan.crashes && Shortening.isWorthIt(story)
-                        ? shorten(failure)
-                        : null;
-        CounterExample shorterStory =
-                shorter == null ? null : rerun(shorter, false, limit).story();
-        return shorter != null
-                        && shorterStory != null
-                        && Shortening.difficulty(shorterStory) < Shortening.difficulty(story)
-                ? save(shorter, shorterStory)
-                : save(failure, story);
+        // Where an observer has a say in the verdict, another search would have to begin its work again.
+        boolean isPlain = observer == Observer.NONE && scenario.round == null && !plan.crashes;
+        Finding shorter = isPlain && Shortening.isWorthIt(story) ? shorten(failure) : null;
+        if (shorter != null) {
+            CounterExample other = rerun(shorter, false, limit).story();
+            if (other != null && Shortening.difficulty(other) < Shortening.difficulty(story)) {
+                return save(shorter, other);
+            }
+        }
+        return save(failure, story);
     }
 
     /** The same failure with as few preemptions as a short search finds it, or null. */

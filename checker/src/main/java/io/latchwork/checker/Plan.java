@@ -1,6 +1,7 @@
 package io.latchwork.checker;
 
 import io.latchwork.checker.linearizable.Declaration;
+import io.latchwork.checker.orderings.WeakenedClasses;
 import io.latchwork.checker.program.Names;
 import io.latchwork.checker.report.Viewpoint;
 import io.latchwork.checker.search.Sample;
@@ -25,7 +26,7 @@ final class Plan {
     private static final String CRASHES = "crashes";
     private static final String IO_FAULTS = "io-faults";
 
-    final ClassLoader source;
+    ClassLoader source;
     final String scenario;
 
     /** What each execution calls, if the scenario is a lambda or a test method: see {@link MethodScenario}. */
@@ -59,7 +60,7 @@ final class Plan {
     String generated = "";
 
     Plan(ClassLoader source, String scenario) {
-        this.source = source;
+        this.source = WeakenedClasses.asPropertySays(source);
         this.scenario = scenario;
     }
 
@@ -109,6 +110,7 @@ final class Plan {
                 + (crashes ? "; crashes at any point, with sectors of 512 bytes" : "")
                 + (ioFaults ? "; I/O faults, one an execution" : "")
                 + (toleratesRaces ? "; races tolerated" : "")
+                + (source instanceof WeakenedClasses weakened ? "; " + weakened.describe() : "")
                 + alike.stream()
                         .map(names -> "; " + String.join(", ", names) + " alike")
                         .collect(Collectors.joining());

@@ -6,6 +6,7 @@ import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.Observer;
 import io.latchwork.checker.linearizable.Declaration;
 import io.latchwork.checker.linearizable.Round;
+import io.latchwork.checker.orderings.WeakenedClasses;
 import io.latchwork.checker.report.Narrator;
 import io.latchwork.checker.report.ReplayFile;
 import io.latchwork.checker.search.Finding;
@@ -55,6 +56,7 @@ final class Replay {
                 .add(ReplayFile.Key.LINEARIZABLE, structureOf(plan))
                 .add(ReplayFile.Key.ROUND, scenario.round == null ? List.of() : List.of(scenario.round.number))
                 .add(ReplayFile.Key.BOUNDS, List.of(plan.describeModel()))
+                .add(ReplayFile.Key.WEAKENED, WeakenedClasses.keysOf(plan.source))
                 .add(ReplayFile.Key.UNFOLD, List.of(plan.unfolds))
                 .add(ReplayFile.Key.CLASS_PATH, classPath(plan.source, classes.keySet()))
                 .add(ReplayFile.Key.ALLOWED_RACE, plan.allowedRaces)
@@ -165,7 +167,9 @@ final class Replay {
     }
 
     private static Plan planOf(ReplayFile saved, ClassLoader classFiles) {
-        Plan plan = new Plan(classFiles, saved.only(ReplayFile.Key.SCENARIO));
+        Plan plan = new Plan(
+                WeakenedClasses.withKeys(classFiles, saved.all(ReplayFile.Key.WEAKENED)),
+                saved.only(ReplayFile.Key.SCENARIO));
         plan.budget = TIME_TO_FIND_AGAIN;
         plan.calls.addAll(saved.all(ReplayFile.Key.CALL));
         plan.arguments = saved.all(ReplayFile.Key.ARGUMENT);

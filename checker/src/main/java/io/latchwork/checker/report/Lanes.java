@@ -48,7 +48,7 @@ public final class Lanes {
         return String.join("\n", lines);
     }
 
-    static String describe(Step step) {
+    public static String describe(Step step) {
         StringBuilder text = new StringBuilder(step.action());
         if (!step.location().isEmpty()) {
             text.append(' ').append(step.location());

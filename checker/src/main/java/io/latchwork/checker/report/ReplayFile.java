@@ -33,6 +33,7 @@ public final class ReplayFile {
         ROUND,
         BOUNDS,
         UNFOLD,
+        WEAKENED,
         CLASS_PATH,
         ALLOWED_RACE,
         TOLERATE_RACES,

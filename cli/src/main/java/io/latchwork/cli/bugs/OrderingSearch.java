@@ -1,6 +1,6 @@
 package io.latchwork.cli.bugs;
 
-import io.latchwork.cli.library.Weakening;
+import io.latchwork.checker.orderings.Weakening;
 import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Verdict;
 import java.io.IOException;
@@ -71,9 +71,8 @@ final class OrderingSearch {
                 quick.add(0, worst.name());
             }
         }
-        // An update has two weaker forms, which cannot be in one group.
         for (List<Weakening> group : survivors.stream()
-                .collect(Collectors.groupingBy(each -> each.access().weaker().indexOf(each.to())))
+                .collect(Collectors.groupingBy(Weakening::rank))
                 .values()) {
             settleTogether(group, slow);
         }

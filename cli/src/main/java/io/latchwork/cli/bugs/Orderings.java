@@ -1,15 +1,14 @@
 package io.latchwork.cli.bugs;
 
+import io.latchwork.checker.orderings.Access;
+import io.latchwork.checker.orderings.WeakenedClasses;
+import io.latchwork.checker.orderings.Weakening;
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.check.CheckRun;
-import io.latchwork.cli.library.Access;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.LibraryCopy;
-import io.latchwork.cli.library.Weakener;
-import io.latchwork.cli.library.Weakening;
 import io.latchwork.cli.report.Report;
-import io.latchwork.cli.run.Build;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
@@ -98,9 +97,15 @@ final class Orderings {
 
     private List<Result> trial(List<Weakening> group, Job job, boolean brief, Duration limit)
             throws IOException, InterruptedException {
-        // Past the deadline nothing is started, so nothing need be built.
-        Build build = deadline.hasPassed() ? copies.build() : copies.withClasses(Weakener.apply(group, classes));
-        JobRunner runner = new JobRunner(brief ? build.briefly() : build, copies.scratch());
+        JobRunner.Launcher usual = brief ? copies.build().briefly() : copies.build();
+        String keys = String.join(",", group.stream().map(Weakening::key).toList());
+        JobRunner runner = new JobRunner(
+                each -> {
+                    List<String> command = new ArrayList<>(usual.command(each));
+                    command.add(1, "-D" + WeakenedClasses.PROPERTY + "=" + keys);
+                    return command;
+                },
+                copies.scratch());
         return runner.runUntilFailure(job, deadline.atMost(limit), result -> {}).results();
     }
 

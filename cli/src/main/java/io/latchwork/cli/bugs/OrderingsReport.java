@@ -1,7 +1,7 @@
 package io.latchwork.cli.bugs;
 
+import io.latchwork.checker.orderings.Access;
 import io.latchwork.cli.check.CheckReport;
-import io.latchwork.cli.library.Access;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Case;
 import io.latchwork.cli.report.Report.Cell;
@@ -45,7 +45,7 @@ final class OrderingsReport {
         List<String> left = new ArrayList<>();
         withNoWeakerForm.stream()
                 .filter(access -> access.strength() != Access.Strength.PLAIN)
-                .forEach(access -> left.add(access.place() + " " + access.description() + ": Java has no weaker form"));
+                .forEach(access -> left.add(access.whyNotWeakened()));
         for (Result result : baselines) {
             if (!result.verdict().passed()) {
                 CheckReport.add(report, result);

@@ -1,9 +1,9 @@
 package io.latchwork.cli.bugs;
 
+import io.latchwork.checker.orderings.Access;
+import io.latchwork.checker.orderings.Weakening;
 import io.latchwork.cli.Key;
-import io.latchwork.cli.library.Access;
 import io.latchwork.cli.library.Classes;
-import io.latchwork.cli.library.Weakening;
 import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Verdict;
 import java.util.List;
@@ -38,7 +38,7 @@ record Site(
         boolean needed = notPassed != null && notPassed.verdict() == Verdict.FAILED;
         return new Site(
                 key.toString(),
-                access.place() + " " + access.description() + " as " + weakening.to(),
+                weakening.description(),
                 Classes.sourceOf(access.type()),
                 access.line(),
                 access.description(),

@@ -2,8 +2,10 @@ package io.latchwork.cli.explore;
 
 import io.latchwork.checker.Checker;
 import io.latchwork.checker.Linearizability;
+import io.latchwork.checker.Orderings;
 import io.latchwork.checker.Result;
 import io.latchwork.cli.options.BudgetConverter;
+import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.ReportOptions;
 import io.latchwork.kit.Settings;
 import java.io.IOException;
@@ -123,32 +125,49 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "Gives up on a scenario after this long. ${DEFAULT-VALUE} by default.")
     Duration budget;
 
+    @Option(names = "--orderings", description = "Also weakens each ordered access, and lists those that are needed.")
+    boolean orderings;
+
     @Option(names = "--unfold", description = "Shows the steps inside the JDK and other jars, not only the calls.")
     boolean unfold;
 
     @Option(
             names = "--save-in",
             paramLabel = "FOLDER",
-            description = "Where counter-examples go. The checkout's target/counter-examples by default.")
-    Path saveIn = Settings.checkout().resolve("target/counter-examples");
+            description =
+                    "Where counter-examples go. By default target/counter-examples, in the checkout if there is one.")
+    Path saveIn = Path.of(System.getProperty(Settings.CHECKOUT, ""), "target", "counter-examples");
 
     @Override
     public Integer call() throws IOException {
-        List<Explored> results = new ArrayList<>();
         try (URLClassLoader classes = UserClassPath.open(classPath)) {
             // A wrong name is refused before the first scenario takes its time.
             List<Checker> checkers =
                     scenarios.stream().map(name -> checker(classes, name)).toList();
-            for (int i = 0; i < checkers.size(); i++) {
-                Result result = checkers.get(i).explore();
-                print(result);
-                results.add(Explored.of(scenarios.get(i), result));
-            }
+            return reports.save(orderings ? weaken(checkers) : explore(checkers));
         } catch (IllegalArgumentException wrongUsage) {
             spec.commandLine().getErr().println("latchwork: " + wrongUsage.getMessage());
             return ExitCode.USAGE;
         }
-        return reports.save(Explored.report("explore", results));
+    }
+
+    private Report explore(List<Checker> checkers) {
+        List<Result> results = new ArrayList<>();
+        for (Checker checker : checkers) {
+            Result result = checker.explore();
+            print(result);
+            results.add(result);
+        }
+        return Explored.report("explore", scenarios, results);
+    }
+
+    private Report weaken(List<Checker> checkers) {
+        Orderings found = Orderings.of(checkers.toArray(Checker[]::new));
+        found.asWritten().forEach(this::print);
+        spec.commandLine().getOut().println(found);
+        Report report = Explored.report("explore --orderings", scenarios, found.asWritten());
+        Weakened.addTo(report, found);
+        return report;
     }
 
     private Checker checker(ClassLoader classes, String name) {
@@ -196,7 +215,7 @@ public final class ExploreCommand implements Callable<Integer> {
 
     private void print(Result result) {
         PrintWriter out = spec.commandLine().getOut();
-        out.println(result);
+        out.println(Findings.text(result));
         if (result.counterExample().isEmpty()) {
             result.outcomes().stream()
                     .limit(MAX_OUTCOMES_SHOWN)

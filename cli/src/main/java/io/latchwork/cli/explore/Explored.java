@@ -4,13 +4,13 @@ import io.latchwork.checker.Result;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Case;
 import io.latchwork.cli.report.Report.Cell;
-import io.latchwork.cli.report.Report.Finding;
 import io.latchwork.cli.report.Report.Matrix;
 import io.latchwork.cli.report.Tone;
 import io.latchwork.kit.Verdict;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,15 +45,20 @@ record Explored(
                 result.replayFile().map(Path::toString).orElse(null));
     }
 
-    static Report report(String command, List<Explored> results) {
+    /** The names are those that the user gave, one for each exploration. */
+    static Report report(String command, List<String> names, List<Result> explorations) {
+        List<Explored> results = IntStream.range(0, names.size())
+                .mapToObj(i -> of(names.get(i), explorations.get(i)))
+                .toList();
         Report report = new Report(command, results);
-        for (Explored result : results) {
+        for (int i = 0; i < results.size(); i++) {
+            Explored result = results.get(i);
             Tone tone = Tone.of(result.verdict);
             String message = Objects.requireNonNullElse(result.reason, result.bounds);
             String detail = Objects.requireNonNullElse(result.detail, "");
             report.add(new Case(command, result.name, tone, result.verdict + ": " + message, detail, result.seconds));
             if (tone != Tone.GOOD) {
-                report.add(new Finding(tone, result.verdict + " " + result.name, message, detail, null, null));
+                report.add(Findings.of(tone, result.verdict + " " + result.name, explorations.get(i)));
             }
         }
         report.add(new Matrix(

@@ -63,7 +63,7 @@ public final class ReplayCommand implements Callable<Integer> {
             return ExitCode.USAGE;
         }
         spec.commandLine().getOut().println(result);
-        return reports.save(Explored.report("replay", List.of(Explored.of(result.scenario(), result))));
+        return reports.save(Explored.report("replay", List.of(result.scenario()), List.of(result)));
     }
 
     private Result replay() throws IOException {

@@ -2,6 +2,7 @@ package io.latchwork.cli.library;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.latchwork.checker.orderings.ClassSource;
 import io.latchwork.cli.Key;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,13 +20,14 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
 /** The compiled library. A class goes by its internal name, such as {@code io/latchwork/lwlock/LWLock$Node}. */
-public final class Classes {
+public final class Classes implements ClassSource {
     private static final Pattern NAME = Pattern.compile("io/latchwork/[\\w/$]+");
 
     private final Map<String, byte[]> bytes = new TreeMap<>();
@@ -73,11 +75,9 @@ public final class Classes {
         return Objects.requireNonNull(bytes.get(name), name);
     }
 
-    /** Returns a class as a tree that the caller may change. */
-    ClassNode read(String name) {
-        ClassNode type = new ClassNode();
-        new ClassReader(bytes(name)).accept(type, 0);
-        return type;
+    @Override
+    public byte @Nullable [] find(String name) {
+        return bytes.get(name);
     }
 
     /** Returns the key's own classes, and every class that they name, directly or not. */
@@ -112,12 +112,6 @@ public final class Classes {
     /** Returns whether the class has, or inherits, a field of this name. */
     public boolean hasField(String owner, String field) {
         return declaringClass(owner, field).isPresent();
-    }
-
-    boolean isVolatile(String owner, String field) {
-        return declaringClass(owner, field)
-                .filter(name -> volatileFields.contains(name + "." + field))
-                .isPresent();
     }
 
     private Optional<String> declaringClass(String owner, String field) {

@@ -1,6 +1,6 @@
 package io.latchwork.cli.review;
 
-import io.latchwork.cli.library.Access;
+import io.latchwork.checker.orderings.Access;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.review.Warning.Kind;
 import java.util.ArrayList;

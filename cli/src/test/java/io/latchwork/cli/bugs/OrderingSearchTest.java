@@ -3,9 +3,9 @@ package io.latchwork.cli.bugs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.latchwork.checker.orderings.Access;
+import io.latchwork.checker.orderings.Weakening;
 import io.latchwork.cli.Key;
-import io.latchwork.cli.library.Access;
-import io.latchwork.cli.library.Weakening;
 import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Verdict;
 import java.time.Duration;
@@ -27,7 +27,7 @@ class OrderingSearchTest {
 
     private static List<Weakening> weakenings(int accesses, String... forms) {
         return IntStream.rangeClosed(1, accesses)
-                .mapToObj(line -> new Access("A", 0, line, line, "update", null, List.of(forms)))
+                .mapToObj(line -> new Access("A", "A.java", 0, line, line, "update", null, List.of(forms)))
                 .flatMap(access -> Weakening.of(access).stream())
                 .toList();
     }

@@ -1,16 +1,20 @@
-package io.latchwork.cli.library;
+package io.latchwork.checker.orderings;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.checker.Javac;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,12 +53,12 @@ class WeakenerTest {
     @TempDir
     Path folder;
 
-    private Classes classes;
+    private ClassSource classes;
     private List<Access> accesses;
 
     @BeforeEach
     void compile() throws Exception {
-        classes = Sources.compile(folder, Map.of(NAME, SOURCE));
+        classes = compile(SOURCE);
         accesses = Access.in(NAME, classes);
     }
 
@@ -127,7 +131,7 @@ class WeakenerTest {
                     }
                 }
                 """;
-        classes = Sources.compile(folder, Map.of(NAME, source));
+        classes = compile(source);
         List<Weakening> weakenings = Weakening.of(Access.in(NAME, classes).get(0));
         assertEquals(2, weakenings.size());
         for (Weakening weakening : weakenings) {
@@ -152,6 +156,22 @@ class WeakenerTest {
                     loader.loadClass("io.latchwork.Sample").getConstructor().newInstance();
             assertEquals(result, ((Callable<?>) sample).call(), weakenings.toString());
         }
-        return Access.in(NAME, new Classes(folder));
+        return Access.in(NAME, classesInFolder());
+    }
+
+    private ClassSource compile(String source) throws IOException {
+        Javac.compile(folder, Map.of("Sample", source)).close();
+        return classesInFolder();
+    }
+
+    /** As they are now, whatever is written there later. */
+    private ClassSource classesInFolder() throws IOException {
+        Map<String, byte[]> files = new HashMap<>();
+        try (Stream<Path> all = Files.walk(folder)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                files.put(folder.relativize(file).toString(), Files.readAllBytes(file));
+            }
+        }
+        return name -> files.get(name + ".class");
     }
 }

@@ -1,4 +1,4 @@
-package io.latchwork.cli.library;
+package io.latchwork.checker.orderings;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +16,7 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * One access to a volatile field, one through a {@code VarHandle} or an atomic class, or one fence.
  *
+ * @param file the name of its source file
  * @param method the place of its method in the class
  * @param instruction its place in that method
  * @param operation its name in {@code VarHandle}'s terms: reading a volatile field is {@code getVolatile}
@@ -24,6 +25,7 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public record Access(
         String type,
+        String file,
         int method,
         int instruction,
         int line,
@@ -60,8 +62,10 @@ public record Access(
     }
 
     /** Lists the accesses of a class, apart from the writes by which it initializes its own fields. */
-    public static List<Access> in(String name, Classes classes) {
+    public static List<Access> in(String name, ClassSource classes) {
         ClassNode type = classes.read(name);
+        Members members = new Members(classes);
+        String file = type.sourceFile != null ? type.sourceFile : name.replaceFirst(".*/", "");
         List<Access> accesses = new ArrayList<>();
         for (int index = 0; index < type.methods.size(); index++) {
             MethodNode method = type.methods.get(index);
@@ -70,19 +74,19 @@ public record Access(
                 int place = method.instructions.indexOf(instruction);
                 if (instruction instanceof LineNumberNode number) {
                     line = number.line;
-                } else if (instruction instanceof FieldInsnNode use && classes.isVolatile(use.owner, use.name)) {
+                } else if (instruction instanceof FieldInsnNode use && members.isVolatile(use)) {
                     boolean reads = use.getOpcode() == Opcodes.GETFIELD || use.getOpcode() == Opcodes.GETSTATIC;
                     if (reads || !method.name.startsWith("<") || !use.owner.equals(name)) {
                         String operation = reads ? "getVolatile" : "setVolatile";
-                        accesses.add(
-                                new Access(name, index, place, line, operation, use.name, weaker(operation, true)));
+                        accesses.add(new Access(
+                                name, file, index, place, line, operation, use.name, weaker(operation, true)));
                     }
-                } else if (instruction instanceof MethodInsnNode call && isAccess(call)) {
+                } else if (instruction instanceof MethodInsnNode call && isAccess(call, members)) {
                     boolean handle = call.owner.equals(HANDLE);
                     String operation = operation(call.name, handle);
                     boolean hasWeakUpdates = handle || isArrayAddition(call);
-                    accesses.add(
-                            new Access(name, index, place, line, operation, null, weaker(operation, hasWeakUpdates)));
+                    accesses.add(new Access(
+                            name, file, index, place, line, operation, null, weaker(operation, hasWeakUpdates)));
                 }
             }
         }
@@ -103,7 +107,7 @@ public record Access(
 
     /** Returns its file and line, such as {@code LWLock.java:120}. */
     public String place() {
-        return Classes.sourceOf(type).replaceFirst(".*/", "") + ":" + line;
+        return file + ":" + line;
     }
 
     /** Returns whether it is at this place, or in this file. */
@@ -115,15 +119,22 @@ public record Access(
         return field == null ? operation : operation + " of " + field;
     }
 
+    public String whyNotWeakened() {
+        return place() + " " + description() + ": Java has no weaker form";
+    }
+
     /** Returns whether {@link WeakAddition} has the call's weaker forms. */
     static boolean isArrayAddition(MethodInsnNode call) {
         return call.owner.equals(ATOMIC_PREFIX + "IntegerArray") && call.name.equals("getAndAdd");
     }
 
-    private static boolean isAccess(MethodInsnNode call) {
-        boolean atomic =
-                call.owner.startsWith(ATOMIC_PREFIX) && ATOMICS.contains(call.owner.substring(ATOMIC_PREFIX.length()));
-        return (atomic || call.owner.equals(HANDLE)) && call.name.matches(OPERATIONS) && !call.name.equals("getClass");
+    private static boolean isAccess(MethodInsnNode call, Members members) {
+        if (!call.name.matches(OPERATIONS) || call.name.equals("getClass")) {
+            return false;
+        }
+        String owner = members.declarerOf(call);
+        return owner.equals(HANDLE)
+                || (owner.startsWith(ATOMIC_PREFIX) && ATOMICS.contains(owner.substring(ATOMIC_PREFIX.length())));
     }
 
     private static String operation(String method, boolean handle) {

@@ -1,8 +1,8 @@
-package io.latchwork.cli.library;
+package io.latchwork.checker.orderings;
 
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
-/** The weaker forms of {@code getAndAdd} that an atomic array lacks. {@link Weakener} copies this into a library. */
+/** The weaker forms of {@code getAndAdd} that an atomic array lacks. {@link Weakener} adds this to the classes. */
 public final class WeakAddition {
     private WeakAddition() {}
 

@@ -1,9 +1,7 @@
-package io.latchwork.cli.library;
+package io.latchwork.checker.orderings;
 
-import static io.latchwork.cli.library.Access.HANDLE;
+import static io.latchwork.checker.orderings.Access.HANDLE;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.Comparator;
 import java.util.List;
@@ -24,11 +22,12 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Rewrites a class so that some of its accesses are weaker. Its line numbers, and all else, stay as they are. */
-public final class Weakener {
+final class Weakener {
     private static final Type HANDLE_TYPE = Type.getObjectType(HANDLE);
     private static final Type OBJECT = Type.getType(Object.class);
     private static final Type LOOKUP = Type.getType(MethodHandles.Lookup.class);
     private static final String ADDITION = Type.getInternalName(WeakAddition.class);
+    private static final int MAJOR_VERSION = 0xFFFF;
     private static final int HIDDEN = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
     private final ClassNode type;
@@ -39,18 +38,21 @@ public final class Weakener {
     }
 
     /** Returns the classes that change, by name. No two of the weakenings may be of the same access. */
-    public static Map<String, byte[]> apply(List<Weakening> weakenings, Classes classes) throws IOException {
+    static Map<String, byte[]> apply(List<Weakening> weakenings, ClassSource classes) {
         Map<String, byte[]> rewritten = new TreeMap<>();
         weakenings.stream()
                 .collect(Collectors.groupingBy(weakening -> weakening.access().type()))
                 .forEach((name, ofClass) -> rewritten.put(name, new Weakener(classes.read(name)).rewrite(ofClass)));
-        try (InputStream helper = WeakAddition.class.getResourceAsStream("WeakAddition.class")) {
-            rewritten.put(ADDITION, Objects.requireNonNull(helper).readAllBytes());
-        }
+        byte[] helper = ClassSource.of(Objects.requireNonNull(WeakAddition.class.getClassLoader()))
+                .find(ADDITION);
+        rewritten.put(ADDITION, Objects.requireNonNull(helper));
         return rewritten;
     }
 
     private byte[] rewrite(List<Weakening> weakenings) {
+        if ((type.version & MAJOR_VERSION) < Opcodes.V1_8) {
+            type.version = Opcodes.V1_8; // which the added code needs. The checker computes the frames that it lacks
+        }
         MethodNode setUp = new MethodNode(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
         // From the end, so that the places of those still to come do not move.
         weakenings.stream()
