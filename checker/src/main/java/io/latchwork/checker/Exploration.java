@@ -208,7 +208,9 @@ final class Exploration {
                 () -> new JavaInterpreter(setup, null),
                 bounds,
                 preemptions,
-                scenario.round != null && scenario.round.runsSpecification ? null : plan.sample,
+                preemptions.isPresent() || (scenario.round != null && scenario.round.runsSpecification)
+                        ? null
+                        : plan.sample,
                 List.copyOf(plan.alike),
                 plan.workers,
                 !facts.contains(Fact.of(Fact.Kind.UNCACHED)),

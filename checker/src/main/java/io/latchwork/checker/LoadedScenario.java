@@ -151,6 +151,9 @@ final class LoadedScenario {
 
     /** Throws {@link IllegalArgumentException} if the scenario has no method to recover from a crash. */
     static void requireRecovery(Plan plan) {
+        if (!plan.calls.isEmpty()) {
+            throw new IllegalArgumentException("a check of crashes needs a scenario class, with a method recover");
+        }
         CheckedClassLoader loader = CheckedClassLoader.take(plan.source, field -> false);
         Recovery.methodOf(
                 findConstructor(plan, loader, List.of(NO_ARGUMENTS, STRINGS)).getDeclaringClass());

@@ -29,6 +29,18 @@ public @interface ModelCheck {
     /** See {@link Checker#allowRace}. */
     String[] allowRaces() default {};
 
+    /** See {@link Checker#tolerateRaces}. */
+    boolean tolerateRaces() default false;
+
+    /** See {@link Checker#lateTimeouts}. */
+    boolean lateTimeouts() default false;
+
+    /** How many executions to {@linkplain Checker#sample sample}. The default, 0, is a full search. */
+    int sample() default 0;
+
+    /** The seed of the sample. */
+    long seed() default 1;
+
     /** See {@link Checker#budget}. */
     int budgetSeconds() default 60;
 

@@ -52,6 +52,15 @@ final class ModelCheckExtension implements InvocationInterceptor {
         if (options.preemptions() != -1) {
             checker.preemptions(options.preemptions());
         }
+        if (options.tolerateRaces()) {
+            checker.tolerateRaces();
+        }
+        if (options.lateTimeouts()) {
+            checker.lateTimeouts();
+        }
+        if (options.sample() != 0) {
+            checker.sample(options.sample(), options.seed());
+        }
         if (options.unfold()) {
             checker.unfold();
         }

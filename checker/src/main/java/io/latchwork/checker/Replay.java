@@ -98,21 +98,25 @@ final class Replay {
                 ReplayFile saved = ReplayFile.read(file);
                 if (isOf(saved, plan)) {
                     LoadedScenario.Rerun rerun = follow(saved, plan, false, plan.budget).rerun;
-                    return Optional.ofNullable(rerun.story()).map(story -> {
-                        Tally tally = new Tally();
-                        tally.count(rerun.ending());
-                        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-                        String reason = story.summary() + AS_SAVED;
-                        return new Result(
-                                plan,
-                                tally,
-                                new Result.Seen(Set.of(), facts(saved), false),
-                                elapsed,
-                                Verdict.FAILED,
-                                reason,
-                                story,
-                                file.toAbsolutePath());
-                    });
+                    // A failure of another kind may be one that the search would not count, such as a tolerated race.
+                    String kind = saved.only(ReplayFile.Key.FAILURE);
+                    return Optional.ofNullable(rerun.story())
+                            .filter(story -> story.kind().name().equals(kind))
+                            .map(story -> {
+                                Tally tally = new Tally();
+                                tally.count(rerun.ending());
+                                Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+                                String reason = story.summary() + AS_SAVED;
+                                return new Result(
+                                        plan,
+                                        tally,
+                                        new Result.Seen(Set.of(), facts(saved), false),
+                                        elapsed,
+                                        Verdict.FAILED,
+                                        reason,
+                                        story,
+                                        file.toAbsolutePath());
+                            });
                 }
             } catch (IllegalArgumentException | Unfinished unusable) {
                 // It was only a short cut, and the search will find whatever it showed.

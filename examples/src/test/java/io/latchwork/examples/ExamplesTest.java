@@ -34,7 +34,7 @@ class ExamplesTest {
         for (Path page : files(".md", "README.md", "docs")) {
             Matcher block = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(page));
             if (page.endsWith("checker.md")) {
-                assertTrue(block.find(), "the checker's own ManualTest compiles the first");
+                continue; // the command's GuideTest compiles and runs it
             }
             for (; block.find(); found++) {
                 String code = squeeze(block.group(1));

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.checker.Checker;
+import io.latchwork.checker.ModelCheck;
+import io.latchwork.checker.Threads;
 import io.latchwork.checker.Verdict;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.groupcommit.LogFile;
@@ -68,6 +70,24 @@ public class OutsideTest {
             assertEquals(2, commit.durablePosition());
         }
         assertEquals("ok", Files.readString(file));
+    }
+
+    @ModelCheck
+    void modelChecksAMethod() {
+        GuardedCounter counter = new GuardedCounter();
+        Threads.together(counter::increment, counter::increment);
+        assertEquals(2, ((UnguardedCounter) counter).count);
+        assertEquals("latchwork", getClass().getClassLoader().getName(), "it ran outside the checker");
+    }
+
+    @Test
+    void modelChecksALambda() {
+        Checker lambda = Checker.of(() -> {
+            UnguardedCounter counter = new UnguardedCounter();
+            Threads.together(counter::increment, () -> counter.count++);
+        });
+        AssertionError report = assertThrows(AssertionError.class, lambda::verify);
+        assertTrue(report.getMessage().contains("counter.count"), report.getMessage());
     }
 
     @Test
