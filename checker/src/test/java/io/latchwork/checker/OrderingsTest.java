@@ -50,6 +50,7 @@ class OrderingsTest {
             return left;
         }
 
+        @SuppressWarnings("UnusedMethod")
         void neverCalled() {
             setRelease(incrementAndGet());
         }
@@ -59,7 +60,8 @@ class OrderingsTest {
     void anAccessIsNeededIfAnyScenarioNeedsIt() {
         Checker publish = Checker.of(Flags::publish).saveIn(directory);
         Checker exclude = Checker.of(Flags::exclude).saveIn(directory);
-        assertTrue(Orderings.of(publish).toString().endsWith("\n0 needed, 6 not shown to be needed."));
+        String alone = Orderings.of(publish).toString();
+        assertTrue(alone.endsWith("\n0 needed, 6 not shown to be needed."), alone);
 
         Orderings both = Orderings.of(exclude, publish);
         assertEquals(
@@ -86,8 +88,7 @@ class OrderingsTest {
 
     @Test
     void aScenarioThatFailsAsWrittenShowsNothing() {
-        Orderings none = Orderings.of(
-                Checker.of(() -> new Flags().getAndSet(1) / new Flags().get()).saveIn(directory));
+        Orderings none = Orderings.of(Checker.of(() -> 1 / new Flags().payload).saveIn(directory));
         assertEquals(Verdict.FAILED, none.asWritten().get(0).verdict());
         assertEquals(List.of(), none.sites());
         assertTrue(none.toString().contains("is FAILED with nothing weakened"), none::toString);

@@ -54,10 +54,10 @@ class StoryTest {
     }
 
     private static int recurse(int depth) {
-        if (depth == 0) {
-            throw new Computed(7);
+        if (depth == 7) {
+            throw new Computed(depth);
         }
-        return recurse(depth - 1) + 1;
+        return depth == 0 ? 0 : recurse(depth - 1) + 1;
     }
 
     @Test
@@ -98,7 +98,7 @@ class StoryTest {
     void anExceptionHasItsCausesAndTheScenariosOwnLine() {
         List<String> details = story(Checker.of(() -> {
                     try {
-                        recurse(30);
+                        recurse(37);
                     } catch (Computed e) {
                         throw new IllegalStateException("outer", e);
                     }

@@ -3,6 +3,7 @@ package io.latchwork.checker.report;
 import io.latchwork.checker.execution.Action;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.memory.Event;
+import io.latchwork.checker.step.Operation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ final class StoryOrder {
     /** The first step left can always be told, if only by making some read stale. */
     private int next(int lastThread) {
         int earliest = -1;
+        int join = 0; // switching to a thread only to join another is put off
         Set<Integer> seen = new HashSet<>();
         for (int index = 0; index < left.size(); index++) {
             Action step = left.get(index);
@@ -50,10 +52,14 @@ final class StoryOrder {
                 if (step.thread == lastThread) {
                     return index;
                 }
-                earliest = earliest < 0 ? index : earliest;
+                if (step.step.operation == Operation.JOIN) {
+                    join = index;
+                } else if (earliest < 0) {
+                    earliest = index;
+                }
             }
         }
-        return Math.max(earliest, 0);
+        return earliest < 0 ? join : earliest;
     }
 
     private boolean isPossible(int index) {

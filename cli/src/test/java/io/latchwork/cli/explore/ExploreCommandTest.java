@@ -10,6 +10,7 @@ import io.latchwork.cli.Latchwork;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,10 +37,10 @@ class ExploreCommandTest {
         }
     }
 
-    public static class Gambling implements Callable<Double> {
+    public static class Refused implements Callable<Integer> {
         @Override
-        public Double call() {
-            return Math.random();
+        public Integer call() {
+            return ManagementFactory.getThreadMXBean().getThreadCount();
         }
     }
 
@@ -56,8 +57,8 @@ class ExploreCommandTest {
 
     @Test
     void aFailureOutranksAnIncompleteScenarioAndCanBeReplayed() throws Exception {
-        assertEquals(3, explore(Gambling.class.getName()), said);
-        assertEquals(1, explore(RACY, Gambling.class.getName()), said);
+        assertEquals(3, explore(Refused.class.getName()), said);
+        assertEquals(1, explore(RACY, Refused.class.getName()), said);
         String file = results().get(0).getAsJsonObject().get("replay").getAsString();
         assertTrue(said.contains("./latchwork replay " + file), said);
 
