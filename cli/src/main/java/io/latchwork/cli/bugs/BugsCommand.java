@@ -2,7 +2,9 @@ package io.latchwork.cli.bugs;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
+import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
+import io.latchwork.cli.mutants.MutationRun;
 import io.latchwork.cli.options.BudgetConverter;
 import io.latchwork.cli.options.CommonOptions;
 import io.latchwork.cli.options.HarnessOption;
@@ -51,8 +53,7 @@ public final class BugsCommand implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "NAME",
-            description =
-                    "Tries only the bugs of these names, or the orderings at these places, such as LWLock.java:120.")
+            description = "Tries only the bugs or mutants of these names, or those at a place such as LWLock.java:120.")
     List<String> only = new ArrayList<>();
 
     @Option(
@@ -67,6 +68,11 @@ public final class BugsCommand implements Callable<Integer> {
             description = "Instead weakens each ordered access by one step, and asks the model checker if it matters.")
     boolean orderings;
 
+    @Option(
+            names = "--mutants",
+            description = "Instead makes small mechanical changes, and lists those that no check catches.")
+    boolean mutants;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Key> keys = common.keys();
@@ -75,7 +81,9 @@ public final class BugsCommand implements Callable<Integer> {
         try (Scratch scratch = new Scratch(build.checkout())) {
             LibraryCopy copies = new LibraryCopy(build, scratch);
             Deadline deadline = new Deadline(budget);
-            report = orderings ? orderings(keys, copies, deadline) : knownBugs(keys, copies, deadline);
+            report = mutants
+                    ? mutants(keys, copies, deadline)
+                    : orderings ? orderings(keys, copies, deadline) : knownBugs(keys, copies, deadline);
         }
         return reports.publish(report);
     }
@@ -92,6 +100,26 @@ public final class BugsCommand implements Callable<Integer> {
             }
         }
         return run.run(keys, only, common.deep);
+    }
+
+    private Report mutants(List<Key> keys, LibraryCopy copies, Deadline deadline)
+            throws IOException, InterruptedException {
+        List<Harness> harnesses =
+                Coverage.WATCHED.stream().filter(with.harnesses()::contains).toList();
+        if (orderings) {
+            throw new ParameterException(spec.commandLine(), "--mutants and --orderings are separate runs; give one");
+        }
+        if (harnesses.isEmpty()) {
+            throw new ParameterException(spec.commandLine(), "--mutants runs the model and properties harnesses alone");
+        }
+        MutationRun run = new MutationRun(copies, keys);
+        for (String name : only) {
+            if (!run.has(name)) {
+                throw new ParameterException(spec.commandLine(), "there is no mutant named, or at, '" + name + "'");
+            }
+        }
+        return run.run(
+                only, harnesses, common.deep, deadline, spec.commandLine().getErr());
     }
 
     private Report knownBugs(List<Key> keys, LibraryCopy copies, Deadline deadline)

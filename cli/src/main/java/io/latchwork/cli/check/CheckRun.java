@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code check}: shares out the budget, and trusts a harness only after its canaries have failed. */
@@ -46,6 +47,7 @@ public final class CheckRun {
     private final Map<String, Job> failures = new LinkedHashMap<>();
     private final List<NotChecked> notChecked = new ArrayList<>();
     private @Nullable Duration graceAfterFailure;
+    private TimeBox timeBox = new TimeBox(List.of(), Duration.ZERO);
 
     public CheckRun(JobRunner runner, Deadline deadline, PrintWriter progress) {
         this.runner = runner;
@@ -61,6 +63,14 @@ public final class CheckRun {
     /** Ends the run this long after its first counter-example, which is printed as soon as it is found. */
     public void failFast(Duration afterFirstFailure) {
         graceAfterFailure = afterFirstFailure;
+    }
+
+    /**
+     * Gives these jobs so much time in all, from when the first of them starts. Their checks that do not fit have no
+     * result.
+     */
+    public void asTimeAllows(List<Job> jobs, Duration time) {
+        timeBox = new TimeBox(jobs, time);
     }
 
     /**
@@ -98,13 +108,13 @@ public final class CheckRun {
     private JobRunner.Outcome checkAndVouch(Job job, int lanes) throws IOException, InterruptedException {
         // A job that has only a part of the machine needs a larger share of the time.
         int weight = WEIGHT_OF_A_KEY * lanes;
-        JobRunner.Outcome outcome = start(job, share(weight, weightLeft.addAndGet(-WEIGHT_OF_A_KEY)));
+        JobRunner.Outcome outcome = start(job, share(weight, weightLeft.addAndGet(-WEIGHT_OF_A_KEY)), lanes);
         if (outcome.results().stream().anyMatch(result -> result.verdict().passed())
                 && mustFail.putIfAbsent(job.harness(), List.of()) == null) {
             Job canary = new Job(job.harness(), Request.CANARY, List.of(), false, job.seed());
             // Every pass of the harness depends on it, so it may take as long as a key.
-            List<Result> ofCanary =
-                    start(canary, share(weight, weightLeft.decrementAndGet())).results();
+            List<Result> ofCanary = start(canary, share(weight, weightLeft.decrementAndGet()), lanes)
+                    .results();
             if (!cutShort.contains(canary)) {
                 mustFail.put(job.harness(), ofCanary);
             }
@@ -186,6 +196,11 @@ public final class CheckRun {
         return mustFail.values().stream().flatMap(List::stream).toList();
     }
 
+    /** Returns the jobs that {@link #asTimeAllows} ended before their last check. */
+    public List<Job> partlyRun() {
+        return timeBox.cutShort();
+    }
+
     /** Returns whether {@link #failFast} kept some check from running. */
     public boolean stoppedEarly() {
         return !cutShort.isEmpty();
@@ -211,11 +226,12 @@ public final class CheckRun {
                 .orElse(result);
     }
 
-    private JobRunner.Outcome start(Job job, Duration limit) throws IOException, InterruptedException {
+    private JobRunner.Outcome start(Job job, Duration limit, int lanes) throws IOException, InterruptedException {
         if (mustStop(job)) {
             return new JobRunner.Outcome(List.of(), List.of(), false);
         }
-        return runner.runUntil(soFar -> mustStop(job), job, limit, this::show);
+        BooleanSupplier isOutOfTime = timeBox.start(job, lanes);
+        return runner.runUntil(soFar -> mustStop(job) || isOutOfTime.getAsBoolean(), job, limit, this::show);
     }
 
     private boolean mustStop(Job job) {

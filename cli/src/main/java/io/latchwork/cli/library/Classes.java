@@ -30,6 +30,10 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Classes implements ClassSource {
     private static final Pattern NAME = Pattern.compile("io/latchwork/[\\w/$]+");
 
+    /** Arrays, collections, atomics, locks and open files. */
+    private static final String HOLDS_STATE =
+            "\\[.*|Ljava/(util/(?!function/)|nio/(?!file/Path)|io/|lang/invoke/).*|.*/LWLock;";
+
     private final Map<String, byte[]> bytes = new TreeMap<>();
     private final Set<String> volatileFields = new TreeSet<>();
     private final Map<String, ClassNode> outlines = new TreeMap<>();
@@ -63,6 +67,21 @@ public final class Classes implements ClassSource {
 
     public Set<String> names() {
         return bytes.keySet();
+    }
+
+    public List<String> sourceFiles() {
+        return names().stream().map(Classes::sourceOf).distinct().toList();
+    }
+
+    /**
+     * Returns whether a class of this source file has a field that can change, or one that holds something that can. It
+     * cannot know whether threads really share the object, and so takes it that they do.
+     */
+    public boolean hasSharedState(String sourceFile) {
+        return compiledFrom(sourceFile).stream()
+                .flatMap(name -> Objects.requireNonNull(outlines.get(name)).fields.stream())
+                .filter(field -> (field.access & Opcodes.ACC_SYNTHETIC) == 0)
+                .anyMatch(field -> (field.access & Opcodes.ACC_FINAL) == 0 || field.desc.matches(HOLDS_STATE));
     }
 
     public List<String> compiledFrom(String sourceFile) {

@@ -24,6 +24,15 @@ public record LibraryCopy(Build build, Scratch scratch) {
     public static final String ALGORITHMS = "algorithms/src/main/java";
     public static final String MODELS = "specs/src/main/promela";
 
+    /** The message holds the compiler's words. */
+    public static final class DoesNotCompile extends IOException {
+        private static final long serialVersionUID = 1;
+
+        DoesNotCompile(String message) {
+            super(message);
+        }
+    }
+
     /** Applies a patch that touches these files. Throws, with the reason, if it does not apply or compile. */
     public Build patched(Path patch, List<String> touched) throws IOException, InterruptedException {
         Build copy = copyOfCheckout();
@@ -70,6 +79,23 @@ public record LibraryCopy(Build build, Scratch scratch) {
         return copy;
     }
 
+    /** Replaces the text of one source file, in which no constant may change. */
+    public Build withSource(String file, String text) throws IOException {
+        Build copy = copyOfCheckout();
+        Path source = copy.sources().resolve(file);
+        scratch.write(() -> Files.writeString(source, text));
+        compile(List.of(source), copy);
+        return copy;
+    }
+
+    public static JavaCompiler compiler() throws IOException {
+        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+        if (javac == null) {
+            throw new IOException("this Java has no compiler; use a JDK");
+        }
+        return javac;
+    }
+
     private Build copyOfCheckout() throws IOException {
         Build copy = newBuild();
         copySources(build.checkout(), copy);
@@ -105,10 +131,7 @@ public record LibraryCopy(Build build, Scratch scratch) {
         if (sources.isEmpty()) {
             return;
         }
-        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-        if (javac == null) {
-            throw new IOException("this Java has no compiler; use a JDK");
-        }
+        JavaCompiler javac = compiler();
         List<String> arguments = new ArrayList<>(List.of("--release", "17", "-g", "-proc:none", "-encoding", "UTF-8"));
         arguments.addAll(List.of(
                 "-cp", copy.classPath("algorithms"), "-d", copy.library().toString()));
@@ -118,7 +141,7 @@ public record LibraryCopy(Build build, Scratch scratch) {
             Files.deleteIfExists(copy.library().resolve("module-info.class"));
             ByteArrayOutputStream messages = new ByteArrayOutputStream();
             if (javac.run(null, messages, messages, arguments.toArray(String[]::new)) != 0) {
-                throw new IOException("the code does not compile\n"
+                throw new DoesNotCompile("the code does not compile\n"
                         + messages.toString(Charset.defaultCharset()).replace(copy.sources() + "/", ""));
             }
         });

@@ -29,6 +29,7 @@ final class Impact {
     final List<String> unreviewed = new ArrayList<>();
 
     private final Map<Key, Set<Harness>> harnesses = new EnumMap<>(Key.class);
+    private final Set<Harness> changedHarnesses = EnumSet.noneOf(Harness.class);
     private final Set<Key> usingAChange = EnumSet.noneOf(Key.class);
     private final Map<Key, Set<String>> sourcesUsed = new EnumMap<>(Key.class);
     private final List<String> sharedSources = new ArrayList<>();
@@ -79,6 +80,15 @@ final class Impact {
         return jobs;
     }
 
+    /** Returns the jobs that run only because their key uses a changed one. */
+    List<Job> jobsOfDependents() {
+        return jobs().stream()
+                .filter(job -> !changedHarnesses.contains(job.harness()))
+                .filter(job ->
+                        dependents().stream().anyMatch(key -> key.toString().equals(job.key())))
+                .toList();
+    }
+
     private boolean addLibrary(String path) {
         Optional<Key> owner = Classes.owner(path);
         if (path.endsWith("-info.java") || (owner.isEmpty() && users(path).isEmpty())) {
@@ -107,6 +117,7 @@ final class Impact {
                 .findFirst();
         owner.ifPresent(this::change);
         if (owner.isEmpty()) {
+            changedHarnesses.addAll(readers);
             Stream.of(Key.values()).forEach(key -> plan(key, readers));
         }
         return owner.isPresent() || !readers.isEmpty();

@@ -7,10 +7,16 @@ import io.latchwork.cli.bugs.KnownBug;
 import io.latchwork.cli.check.CheckRun;
 import io.latchwork.cli.check.SavedFailures;
 import io.latchwork.cli.library.Classes;
+import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
+import io.latchwork.cli.mutants.Mutant;
+import io.latchwork.cli.mutants.Mutants;
+import io.latchwork.cli.mutants.Trial;
+import io.latchwork.cli.mutants.Trials;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.review.Warning.Kind;
 import io.latchwork.cli.run.Build;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Git;
 import io.latchwork.cli.run.Job;
@@ -19,21 +25,37 @@ import io.latchwork.cli.run.Result;
 import io.latchwork.cli.run.Scratch;
 import io.latchwork.kit.Measurement;
 import io.latchwork.kit.Settings;
-import io.latchwork.kit.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One review: the checks, the same failures on the base, the warnings and then the benchmarks. */
+/** One review: the checks, the same failures on the base, what no check reached, the mutants and the benchmarks. */
 final class Review {
     private static final Duration LIMIT_FOR_A_RERUN = Duration.ofMinutes(3);
     private static final Duration LIMIT_FOR_BENCHMARKS = Duration.ofMinutes(10);
+
+    /** With the time for the reruns, a review ends within a minute of its first failure. */
+    private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(10);
+
+    private static final Duration FOR_QUICK_RERUNS = Duration.ofSeconds(40);
+
+    /** Without a budget these keep the review of one key to five minutes. */
+    private static final Duration FOR_DEPENDENTS = Duration.ofSeconds(80);
+
+    private static final Duration FOR_CHECKS_AND_MUTANTS = Duration.ofMinutes(4);
+    private static final Duration LEAST_FOR_MUTANTS = Duration.ofSeconds(20);
+
+    /** What the flags ask for. */
+    record Wishes(boolean strict, boolean keepGoing, boolean benchmarks, boolean hasBudget) {}
 
     /** The base's library, compiled. */
     private record Base(Build build, Classes classes) {}
@@ -41,17 +63,21 @@ final class Review {
     private final Build build;
     private final Scratch scratch;
     private final Change change;
+    private final Wishes wishes;
     private final Deadline deadline;
+    private final Deadline usualEnd = new Deadline(FOR_CHECKS_AND_MUTANTS);
     private final PrintWriter progress;
     private final Classes library;
     private final Impact impact;
     private final List<Warning> warnings = new ArrayList<>();
     private final List<String> notChecked = new ArrayList<>();
 
-    Review(Build build, Scratch scratch, Change change, Deadline deadline, PrintWriter progress) throws IOException {
+    Review(Build build, Scratch scratch, Change change, Wishes wishes, Deadline deadline, PrintWriter progress)
+            throws IOException {
         this.build = build;
         this.scratch = scratch;
         this.change = change;
+        this.wishes = wishes;
         this.deadline = deadline;
         this.progress = progress;
         library = new Classes(build.library());
@@ -60,13 +86,14 @@ final class Review {
 
     Report run() throws IOException, InterruptedException {
         warnings.addAll(CheckWarnings.in(change));
-        ReviewReport report = new ReviewReport(change, impact);
+        ReviewReport report = new ReviewReport(change, impact, wishes.strict());
+        List<ChangedFile> sources = change.under(LibraryCopy.ALGORITHMS);
         if (impact.keys().isEmpty()) {
+            addGaps(sources, new Coverage.Reach(Map.of()));
             return report.ofNoAlgorithm(warnings);
         }
         report.scope().forEach(progress::println);
         Base base = compileBase();
-        List<ChangedFile> sources = change.under(LibraryCopy.ALGORITHMS);
         List<Key> rewritten = impact.changed.stream()
                 .filter(key -> impact.sourcesOf(key).stream()
                         .anyMatch(source -> base == null || !library.sameCode(source, base.classes)))
@@ -77,21 +104,26 @@ final class Review {
         warnOfUnchangedModels(rewritten);
         warnOfPatchesThatNoLongerApply();
 
-        Coverage coverage = new Coverage(sources, library, scratch);
+        List<ChangedFile> newCode = sources.stream()
+                .filter(file -> base == null || !library.sameCode(file.path(), base.classes))
+                .toList();
+        Coverage coverage = new Coverage(newCode.stream().map(ChangedFile::path).toList(), library, scratch);
         CheckRun run = check(coverage.watching(build));
-        List<Failure> failures = new ArrayList<>();
-        for (Job job : run.failures()) {
-            failures.add(base == null ? Failure.unknown(job, "the base does not compile") : rerun(job, base));
-        }
-        if (Result.having(Verdict.INCOMPLETE, run.results()).isEmpty()) {
-            warnings.addAll(coverage.warnings());
-        } else if (!sources.isEmpty()) {
-            notChecked.add("Which changed lines were executed: some checks did not finish.");
+        List<Failure> failures = rerun(run, base);
+        List<Trial> mutants = List.of();
+        if (Result.worst(run.results()).passed()) {
+            Coverage.Reach reach = coverage.reachOf(run.results());
+            addGaps(newCode, reach);
+            mutants = tryMutants(newCode, reach);
+        } else if (!newCode.isEmpty()) {
+            notChecked.add("Which changed lines the checks reach, and their mutants: some checks did not pass.");
         }
 
         Map<Key, BenchRunner.Outcome> benchmarks = new EnumMap<>(Key.class);
         if (!failures.isEmpty()) {
             notChecked.add("Speed: benchmarks are skipped once a check has failed.");
+        } else if (!wishes.benchmarks()) {
+            notChecked.add("Speed: the benchmarks were left out on request.");
         } else if (rewritten.isEmpty()) {
             notChecked.add("Speed: the library compiles to the same code as the base.");
         } else if (base != null) {
@@ -99,7 +131,7 @@ final class Review {
                 measure(key, base, benchmarks);
             }
         }
-        return report.of(run, failures, warnings, benchmarks, notChecked);
+        return report.of(run, failures, warnings, mutants, benchmarks, notChecked);
     }
 
     private @Nullable Base compileBase() throws InterruptedException {
@@ -128,18 +160,65 @@ final class Review {
         Duration limit =
                 CheckRun.usualLimit(impact.keys().size(), first.stream().anyMatch(Job::deep));
         CheckRun run = new CheckRun(new JobRunner(launcher, scratch), new Deadline(deadline.atMost(limit)), progress);
+        if (!wishes.keepGoing()) {
+            run.failFast(AFTER_A_FAILURE);
+        }
+        if (!wishes.strict() && !wishes.hasBudget()) {
+            run.asTimeAllows(impact.jobsOfDependents(), FOR_DEPENDENTS);
+        }
         run.checkOnce(jobs);
+        if (run.stoppedEarly()) {
+            notChecked.add("The checks that had not finished soon after the first failure; --keep-going runs them.");
+        }
         saved.update(jobs, run);
         return run;
     }
 
-    private Failure rerun(Job job, Base base) throws IOException, InterruptedException {
+    /** Runs the checks that failed on the base. */
+    private List<Failure> rerun(CheckRun run, @Nullable Base base) throws IOException, InterruptedException {
+        Deadline end = wishes.keepGoing() ? deadline : new Deadline(deadline.atMost(FOR_QUICK_RERUNS));
+        List<Cores.Task<Failure>> tasks = new ArrayList<>();
+        for (Job job : run.failures()) {
+            tasks.add(() -> base == null
+                    ? Failure.unknown(job, "the base does not compile")
+                    : Cores.reservedFor(job.harness(), () -> rerun(job, base, end)));
+        }
+        return Cores.sideBySide(Cores.lanes(run.failures().stream().anyMatch(Job::deep)), tasks);
+    }
+
+    private Failure rerun(Job job, Base base, Deadline end) throws IOException, InterruptedException {
         progress.println("on the base: " + job.key() + " " + job.harness() + " "
                 + job.names().get(0));
-        Duration limit = deadline.atMost(job.deep() ? CheckRun.usualLimit(1, true) : LIMIT_FOR_A_RERUN);
+        Duration limit = end.atMost(job.deep() ? CheckRun.usualLimit(1, true) : LIMIT_FOR_A_RERUN);
         return Failure.of(
                 job,
                 new JobRunner(base.build, scratch).run(job, limit, result -> {}).results());
+    }
+
+    private void addGaps(List<ChangedFile> files, Coverage.Reach reach) throws IOException {
+        for (ChangedFile file : files) {
+            warnings.addAll(new Gaps(library, reach).in(file));
+        }
+    }
+
+    /** With a budget they get half of what is left of it, and the benchmarks the other half. */
+    private List<Trial> tryMutants(List<ChangedFile> files, Coverage.Reach reach)
+            throws IOException, InterruptedException {
+        if (files.isEmpty()) {
+            return List.of();
+        }
+        Map<String, ChangedFile> byPath = files.stream().collect(Collectors.toMap(ChangedFile::path, file -> file));
+        List<Mutant> mutants = Mutants.of(byPath.keySet(), build, library).stream()
+                .filter(mutant -> mutant.lines().stream()
+                        .anyMatch(Objects.requireNonNull(byPath.get(mutant.file()))
+                                .added()
+                                .keySet()::contains))
+                .toList();
+        Duration time = wishes.hasBudget()
+                ? deadline.left().dividedBy(wishes.benchmarks() ? 2 : 1)
+                : Collections.max(List.of(usualEnd.left(), LEAST_FOR_MUTANTS));
+        progress.println("Mutants of the changed lines: " + mutants.size());
+        return new Trials(new LibraryCopy(build, scratch), reach, new Deadline(time), progress).run(mutants, false);
     }
 
     private void measure(Key key, Base base, Map<Key, BenchRunner.Outcome> into)

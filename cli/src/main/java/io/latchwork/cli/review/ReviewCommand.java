@@ -49,17 +49,31 @@ public final class ReviewCommand implements Callable<Integer> {
             paramLabel = "TIME",
             converter = BudgetConverter.class,
             description = "Stops after this long, such as 90s or 30m.")
-    Duration budget = BudgetConverter.LONGEST;
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--strict",
+            description =
+                    "Exits 3 if no check reaches a changed line, or no concurrent one a changed class with shared state.")
+    boolean strict;
+
+    @Option(names = "--keep-going", description = "Runs every check, even after one has failed.")
+    boolean keepGoing;
+
+    @Option(names = "--no-benchmarks", description = "Leaves out the comparison of speed.")
+    boolean noBenchmarks;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Deadline deadline = new Deadline(budget);
+        Deadline deadline = new Deadline(budget != null ? budget : BudgetConverter.LONGEST);
+        Review.Wishes wishes = new Review.Wishes(strict, keepGoing, !noBenchmarks, budget != null);
         Build build = Build.ofCheckout();
         PrintWriter err = spec.commandLine().getErr();
         Report report;
         try (Scratch scratch = new Scratch(build.checkout())) {
             Change change = Change.since(base, new Git(build.checkout(), scratch));
-            report = new Review(build, scratch, change, deadline, err).run();
+            report = new Review(build, scratch, change, wishes, deadline, err).run();
         } catch (Change.NoBase e) {
             err.println("latchwork: " + e.getMessage());
             return ExitCode.USAGE;

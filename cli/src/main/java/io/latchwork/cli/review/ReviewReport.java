@@ -9,6 +9,8 @@ import io.latchwork.cli.bench.BenchReport;
 import io.latchwork.cli.bench.BenchRunner;
 import io.latchwork.cli.check.CheckReport;
 import io.latchwork.cli.check.CheckRun;
+import io.latchwork.cli.mutants.MutantsReport;
+import io.latchwork.cli.mutants.Trial;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Bar;
 import io.latchwork.cli.report.Report.Case;
@@ -26,13 +28,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Reports a review. */
-record ReviewReport(Change change, Impact impact) {
+record ReviewReport(Change change, Impact impact, boolean strict) {
     private static final int FILES_NAMED = 8;
 
     Report ofNoAlgorithm(List<Warning> warnings) {
         Report report = start(List.of());
         report.conclude("No algorithm has changed since " + change.shortBase() + ".");
         addWarnings(report, warnings);
+        addGaps(report, warnings);
         return report;
     }
 
@@ -40,21 +43,33 @@ record ReviewReport(Change change, Impact impact) {
             CheckRun run,
             List<Failure> failures,
             List<Warning> warnings,
+            List<Trial> mutants,
             Map<Key, BenchRunner.Outcome> benchmarks,
             List<String> notChecked) {
         Report report = start(run.results());
         report.add(new Notes("", Tone.PLAIN, scope()));
         CheckReport checks = new CheckReport(impact.keys(), List.of(Harness.values()), run.results(), run.notChecked());
         checks.addResults(report);
-        checks.vouchIfPassed(report);
         report.put("canaries", run.canaries());
         addFailures(report, failures);
         addWarnings(report, warnings);
+        report.put("mutants", mutants);
+        new MutantsReport(mutants).addTo(report, Tone.WARNING);
         addSpeed(report, benchmarks);
         List<String> limits = new ArrayList<>(notChecked);
+        if (!run.partlyRun().isEmpty()) {
+            limits.add("Some checks of keys that only use the change, for lack of time: "
+                    + join(run.partlyRun().stream()
+                            .map(job -> job.key() + " " + job.harness())
+                            .toList()) + ".");
+            report.conclude("Keys that use the change were checked in part; --strict checks them in full.");
+        }
         limits.addAll(standingLimits());
         checks.addNotChecked(report, limits);
         report.put("limits", limits);
+        if (!addGaps(report, warnings)) {
+            checks.vouchIfPassed(report);
+        }
         return report;
     }
 
@@ -82,7 +97,7 @@ record ReviewReport(Change change, Impact impact) {
         report.put("base", change.base());
         report.put("changed", impact.changed.stream().map(Key::toString).toList());
         report.put("dependents", impact.dependents().stream().map(Key::toString).toList());
-        for (String list : List.of("failures", "speed", "notChecked", "limits", "canaries")) {
+        for (String list : List.of("failures", "speed", "notChecked", "limits", "canaries", "mutants")) {
             report.put(list, List.of());
         }
         return report;
@@ -112,8 +127,29 @@ record ReviewReport(Change change, Impact impact) {
         }
     }
 
-    private static void addWarnings(Report report, List<Warning> warnings) {
-        report.put("warnings", warnings);
+    /** Concludes with what no check looked at, and returns whether there is any such thing. */
+    private boolean addGaps(Report report, List<Warning> warnings) {
+        List<Warning> gaps = warnings.stream()
+                .filter(warning -> Gaps.KINDS.contains(warning.kind()))
+                .toList();
+        report.put("gaps", gaps);
+        if (!gaps.isEmpty()) {
+            report.conclude("NOT FULLY CHECKED.");
+        }
+        for (Warning gap : gaps) {
+            String line = "The change " + gap.message() + ".";
+            report.add(new Case(
+                    "gaps", gap.kind() + " " + gap.file(), strict ? Tone.UNFINISHED : Tone.WARNING, line, "", 0));
+            report.conclude(line);
+        }
+        return !gaps.isEmpty();
+    }
+
+    private static void addWarnings(Report report, List<Warning> all) {
+        report.put("warnings", all);
+        List<Warning> warnings = all.stream()
+                .filter(warning -> !Gaps.KINDS.contains(warning.kind()))
+                .toList();
         List<String> lines = new ArrayList<>();
         for (Warning warning : warnings) {
             String line = "The change " + warning.message();
@@ -167,11 +203,12 @@ record ReviewReport(Change change, Impact impact) {
     }
 
     private List<String> standingLimits() {
-        List<String> limits = new ArrayList<>(List.of(
-                "More threads or operations than each check's bounds state; check --deep goes further.",
-                "Load buffering, which ARM allows for opaque accesses and the model checker's RC11 does not.",
-                "Other hardware and other JVMs. This was " + BenchRunner.machine() + ".",
-                "The unit tests and the linters, which mvn verify runs, and whether the known bugs are still caught."));
+        List<String> limits = new ArrayList<>(
+                List.of(
+                        "More threads or operations than each check's bounds state; check --deep goes further.",
+                        "Load buffering, which ARM allows for opaque accesses and the model checker's RC11 does not.",
+                        "Other hardware and other JVMs. This was " + BenchRunner.machine() + ".",
+                        "The linters and most unit tests, which mvn verify runs, and whether the known bugs are still caught."));
         List<String> files = impact.unreviewed;
         if (!files.isEmpty()) {
             limits.add("Changed files that no harness reads: "

@@ -8,6 +8,8 @@ record Warning(Kind kind, String file, String message) {
         CHECK_REMOVED,
         BOUND_LOWERED,
         KNOWN_BUG_LOST,
-        NOT_EXECUTED
+        NOT_EXECUTED,
+        NO_CONCURRENT_CHECK,
+        NOT_RACED
     }
 }

@@ -39,9 +39,11 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
 
     /** Returns the command that starts a module's main class, to which its arguments can be added. */
     public List<String> java(String module, String mainClass, boolean deep, long seed) throws IOException {
+        // The properties can take in the library's unit tests.
+        String unitTests = module.equals(Harness.PROPERTIES.module) ? File.pathSeparator + classPath("algorithms") : "";
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-ea", "-cp", classPath(module)));
+        command.addAll(List.of("-ea", "-cp", classPath(module) + unitTests));
         command.add("-D" + Settings.CHECKOUT + "=" + checkout);
         command.add("-D" + Settings.SOURCES + "=" + sources);
         command.add("-D" + Settings.DEEP + "=" + deep);
@@ -56,9 +58,13 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
         return command(job, onlyStartsATool || job.isCanary());
     }
 
-    /** Returns a launcher for jobs that should be over in seconds, of which optimizing would take two thirds. */
+    /** Returns a launcher for jobs that should fail in seconds, and whose counter-example need not be the smallest. */
     public JobRunner.Launcher briefly() {
-        return job -> command(job, true);
+        return job -> {
+            List<String> command = command(job, true);
+            command.add(1, "-Djqwik.shrinking.default=OFF");
+            return command;
+        };
     }
 
     private List<String> command(Job job, boolean brief) throws IOException {

@@ -157,6 +157,17 @@ class CheckRunTest extends InScratch {
     }
 
     @Test
+    void aJobThatRunsAsTimeAllowsIsCutShortAndNamed() throws Exception {
+        JobRunner.Launcher fake = job ->
+                FakeHarness.command(job.isCanary() ? "fails" : job.key().equals("lwlock") ? "passes" : "hangs", job);
+        CheckRun run = new CheckRun(new JobRunner(fake, scratch), new Deadline(Duration.ofHours(1)), quiet);
+        run.asTimeAllows(JOBS.subList(1, 2), Duration.ofMillis(200));
+        run.checkOnce(JOBS);
+        assertEquals(List.of(Verdict.SAMPLED), verdicts(run));
+        assertEquals(JOBS.subList(1, 2), run.partlyRun());
+    }
+
+    @Test
     void aStressRunNeverOverlapsAnotherJob() throws Exception {
         Path running = Files.createDirectory(scratch.newFolder().resolve("running"));
         JobRunner.Launcher fake = job -> {

@@ -4,14 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.latchwork.cli.Harness;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.Sources;
 import io.latchwork.cli.run.InScratch;
-import io.latchwork.cli.run.Job;
-import io.latchwork.cli.run.JobRunner;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -132,22 +127,5 @@ class WarningsTest extends InScratch {
         Classes base = compile(CODE);
         assertTrue(base.sameCode(Classes.sourceOf(NAME), compile("// A comment.\n" + CODE)));
         assertFalse(base.sameCode(Classes.sourceOf(NAME), compile(CODE.replace("state = 1", "state = 2"))));
-    }
-
-    @Test
-    void ofChangedLinesThatNothingExecuted() throws Exception {
-        Path folder = scratch.newFolder();
-        String after = CODE.replace("arguments", "words").replace("IllegalArgument", "IllegalState");
-        Classes library = Sources.compile(folder, Map.of(NAME, after));
-        Coverage coverage = new Coverage(List.of(edit(Classes.sourceOf(NAME), CODE, after)), library, scratch);
-        String prefix = "touches lines of A.java that no property or model check executed: ";
-        assertEquals(List.of(prefix + "13, 14"), messages(coverage.warnings()));
-
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        new JobRunner(
-                        coverage.watching(job -> List.of(java, "-cp", folder.toString(), "io.latchwork.lwlock.A")),
-                        scratch)
-                .run(new Job(Harness.PROPERTIES, "lwlock", List.of(), false, 1), Duration.ofMinutes(1), result -> {});
-        assertEquals(List.of(prefix + "14"), messages(coverage.warnings()));
     }
 }

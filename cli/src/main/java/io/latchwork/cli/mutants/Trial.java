@@ -1,0 +1,44 @@
+package io.latchwork.cli.mutants;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one mutant, as it appears in JSON.
+ *
+ * @param check the check that caught it
+ * @param reason that check's failure, the recorded reason why it changes no behaviour, or why nothing caught it
+ */
+public record Trial(
+        String key,
+        String name,
+        String kind,
+        String file,
+        int line,
+        String diff,
+        Status status,
+        @Nullable String check,
+        String reason,
+        double seconds) {
+    /** Only a counter-example is a catch. A check that hangs or runs out of time leaves the mutant unfinished. */
+    public enum Status {
+        CAUGHT,
+        EQUIVALENT,
+        SURVIVED,
+        UNFINISHED,
+        NOT_TRIED
+    }
+
+    static Trial of(Mutant mutant, Status status, @Nullable String check, String reason, double seconds) {
+        return new Trial(
+                mutant.key(),
+                mutant.name(),
+                mutant.kind().toString(),
+                mutant.file(),
+                mutant.lines().get(0),
+                mutant.diff(),
+                status,
+                check,
+                reason,
+                seconds);
+    }
+}

@@ -1,0 +1,238 @@
+package io.latchwork.cli.mutants;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.latchwork.cli.library.Classes;
+import io.latchwork.cli.library.Coverage;
+import io.latchwork.cli.library.LibraryCopy;
+import io.latchwork.cli.library.Sources;
+import io.latchwork.cli.mutants.Mutant.Kind;
+import io.latchwork.cli.mutants.Trial.Status;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.report.TextFormat;
+import io.latchwork.cli.report.Tone;
+import io.latchwork.cli.run.Build;
+import io.latchwork.cli.run.Deadline;
+import io.latchwork.cli.run.FakeHarness;
+import io.latchwork.cli.run.InScratch;
+import io.latchwork.cli.run.JobRunner;
+import io.latchwork.cli.run.Result;
+import io.latchwork.kit.Settings;
+import io.latchwork.kit.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class MutantsTest extends InScratch {
+    private static final String NAME = "io/latchwork/lwlock/Gate";
+    private static final String FILE = Classes.sourceOf(NAME);
+    private static final String CODE = """
+            package io.latchwork.lwlock;
+            import java.lang.invoke.*;
+            import java.util.concurrent.locks.*;
+            class Gate {
+                static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+                final long[] word = new long[1];
+                final Lock lock = new ReentrantLock();
+                volatile boolean open;
+                volatile Thread waiter;
+                int count;
+                void open() {
+                    open = true;
+                    Thread seen = waiter;
+                    if (seen != null) {
+                        LockSupport.unpark(seen);
+                    }
+                }
+                void await() {
+                    while (!open) {
+                        LockSupport.park();
+                        Thread.onSpinWait();
+                    }
+                }
+                boolean claim(java.nio.channels.FileChannel file) throws Exception {
+                    WORD.getAndAdd(word, 0, 1);
+                    file.force(true);
+                    return WORD.compareAndSet(word, 0, 1, 0);
+                }
+                boolean count() {
+                    lock.lock();
+                    try {
+                        count = count + 1;
+                    } finally {
+                        lock.unlock();
+                    }
+                    return true;
+                }
+            }
+            """;
+
+    private final List<String> started = new ArrayList<>();
+
+    private List<Mutant> mutantsOf(String code) throws IOException {
+        Path folder = checkout.resolve(LibraryCopy.ALGORITHMS);
+        write("algorithms/target/quick/classpath.txt", "");
+        write(LibraryCopy.MODELS + "/common.pml", "");
+        Classes library = Sources.compile(folder, Map.of(NAME, code));
+        return Mutants.of(List.of(FILE), copies().build(), library);
+    }
+
+    private LibraryCopy copies() {
+        return new LibraryCopy(new Build(checkout, checkout, checkout.resolve(LibraryCopy.ALGORITHMS)), scratch);
+    }
+
+    private static List<String> changes(List<Mutant> mutants, Kind kind) {
+        return mutants.stream()
+                .filter(mutant -> mutant.kind() == kind)
+                .map(mutant -> mutant.diff()
+                        .replaceAll("(?m)^(@@| ).*\n|(?<=^[-+]) +", "")
+                        .strip())
+                .toList();
+    }
+
+    /** Tries the mutant that skips the wake-up, where each check is named after the way in which it behaves. */
+    private Trial trial(Duration budget, String... checks) throws Exception {
+        Map<Result, Map<String, Set<Integer>>> lines = new LinkedHashMap<>();
+        for (String check : checks) {
+            String[] parts = check.split("[ @]", -1);
+            lines.put(
+                    new Result("lwlock", parts[0], parts[1], Verdict.SAMPLED, "", 0, null, null, null),
+                    Map.of(FILE, Set.of(Integer.parseInt(parts[2]))));
+        }
+        JobRunner.Launcher fake = job -> {
+            started.add(job.harness() + " " + job.names());
+            return FakeHarness.command(job.names().get(0), job);
+        };
+        List<Mutant> mutants = mutantsOf(CODE).stream()
+                .filter(mutant -> mutant.kind() == Kind.SKIP_WAKE_UP)
+                .toList();
+        return new Trials(copies(), build -> fake, new Coverage.Reach(lines), new Deadline(budget), quiet)
+                .run(mutants, false)
+                .get(0);
+    }
+
+    private Trial trial(String... checks) throws Exception {
+        return trial(Duration.ofHours(1), checks);
+    }
+
+    private static Report reportOf(Trial trial) {
+        Report report = new Report("bugs", List.of());
+        new MutantsReport(List.of(trial)).addTo(report, Tone.BAD);
+        return report;
+    }
+
+    @Test
+    void everyKindIsMadeAndEachChangesTheCode() throws Exception {
+        List<Mutant> mutants = mutantsOf(CODE);
+        assertEquals(
+                EnumSet.allOf(Kind.class), mutants.stream().map(Mutant::kind).collect(Collectors.toSet()));
+        byte[] unchanged = new Classes(copies().build().library()).bytes(NAME);
+        for (Mutant mutant : mutants) {
+            assertFalse(
+                    Arrays.equals(
+                            unchanged,
+                            new Classes(mutant.maker().build(copies()).library()).bytes(NAME)),
+                    mutant.diff());
+        }
+    }
+
+    @Test
+    void theMistakesOfConcurrencyAreThoseThatAPersonWouldMake() throws Exception {
+        List<Mutant> mutants = mutantsOf(CODE);
+        assertEquals("-open = true;\n+open = true;", changes(mutants, Kind.SWAP).get(0));
+        assertEquals(
+                List.of(
+                        "-if (seen != null) {\n+if (waiter != null) {",
+                        "-LockSupport.unpark(seen);\n+LockSupport.unpark(waiter);"),
+                changes(mutants, Kind.READ_AGAIN));
+        assertEquals(
+                List.of("+var readOnce = open;\n-while (!open) {\n+while (!readOnce) {"),
+                changes(mutants, Kind.REUSE_READING));
+        assertEquals(List.of("-while (!open) {\n+if (!open) {"), changes(mutants, Kind.SKIP_SECOND_LOOK));
+        assertEquals(
+                List.of("+count = count + 1;\n-count = count + 1;", "-count = count + 1;\n+count = count + 1;"),
+                changes(mutants, Kind.OUT_OF_LOCK));
+        assertEquals(
+                "-WORD.getAndAdd(word, 0, 1);\n"
+                        + "+{ var was = (long) WORD.getVolatile(word, 0); WORD.setVolatile(word, 0, was + (1)); }",
+                changes(mutants, Kind.SPLIT_UPDATE).get(0));
+    }
+
+    @Test
+    void aFinallyBlockIsMutatedOnceAndNothingIsReplacedWithItself() throws Exception {
+        String diffs = mutantsOf(CODE).stream().map(Mutant::diff).collect(Collectors.joining());
+        assertEquals(
+                1, diffs.lines().filter(line -> line.endsWith("Lock::unlock")).count(), diffs);
+        assertTrue(diffs.contains("return true; // replaced boolean return with false"), diffs);
+        assertFalse(diffs.contains("return true; // replaced boolean return with true"), diffs);
+        assertFalse(diffs.contains("Thread::onSpinWait"), diffs);
+    }
+
+    @Test
+    void namesAreUniqueAndOutliveAChangeOfLayout() throws Exception {
+        List<String> names = mutantsOf(CODE).stream().map(Mutant::name).toList();
+        assertEquals(names.size(), Set.copyOf(names).size());
+        String moved = "// A comment.\n" + CODE.replace("    ", "\t").replace("\n", "\r\n");
+        assertEquals(names, mutantsOf(moved).stream().map(Mutant::name).toList());
+    }
+
+    @Test
+    void onlyChecksThatReachTheLineRunAndTheFirstCatchEndsIt() throws Exception {
+        Trial trial = trial("model hangs@12", "properties passes@15", "model fails@15");
+        assertEquals(List.of("model [fails]"), started);
+        assertEquals("lwlock model fails", trial.check());
+        assertEquals(0, reportOf(trial).exitStatus());
+    }
+
+    @Test
+    void aSurvivorIsListedWithItsDiffUntilItHasAReason() throws Exception {
+        assertEquals("no check reaches it", trial("model fails@12").reason());
+        Trial survivor = trial("model passes@15");
+        assertEquals(1, reportOf(survivor).exitStatus());
+        assertTrue(
+                new TextFormat(false).write(reportOf(survivor)).contains("LockSupport.unpark(seen); // removed call"));
+
+        write(Equivalents.FILE, "\uFEFFversion 1\r\n# A comment\r\n" + survivor.name() + "\tNobody waits.\r\n");
+        Trial recorded = trial("model passes@15");
+        assertEquals(List.of(Status.EQUIVALENT, "Nobody waits."), List.of(recorded.status(), recorded.reason()));
+        assertTrue(new TextFormat(false).write(reportOf(recorded)).contains("0 of 1 caught, 1 equivalent."));
+    }
+
+    @Test
+    void aTimeoutOrACrashIsNeverACatch() throws Exception {
+        for (Trial trial : List.of(trial(Duration.ofSeconds(2), "model hangs@15"), trial("model crashesAtTheEnd@15"))) {
+            assertTrue(Set.of(Status.UNFINISHED, Status.NOT_TRIED).contains(trial.status()), trial::toString);
+            assertEquals(3, reportOf(trial).exitStatus());
+        }
+    }
+
+    @Test
+    void aFileOfReasonsThatCannotBeReadSaysWhy() throws Exception {
+        assertFalse(Equivalents.in(Settings.checkout()).isEmpty());
+        Map.of("version 2\n", "version 1", "version 1\nA.b\n", "no reason for A.b", "version 1\nA x\nA y\n", "A twice")
+                .forEach((text, why) -> assertTrue(assertThrows(IOException.class, () -> {
+                            write(Equivalents.FILE, text);
+                            Equivalents.in(checkout);
+                        })
+                        .getMessage()
+                        .contains(why)));
+        Files.writeString(checkout.resolve(Equivalents.FILE), "version 1\n", UTF_16);
+        assertTrue(assertThrows(IOException.class, () -> Equivalents.in(checkout))
+                .getMessage()
+                .contains("UTF-8"));
+    }
+}
