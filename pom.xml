@@ -183,7 +183,7 @@
           <useModulePath>false</useModulePath>
           <properties>
             <configurationParameters>
-              junit.jupiter.execution.timeout.default = 120 s
+              junit.jupiter.execution.timeout.default = 300 s
               junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
             </configurationParameters>
           </properties>

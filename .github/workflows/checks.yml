@@ -74,7 +74,7 @@ jobs:
       - uses: ./.github/actions/tools
       - run: mkdir -p target/reports
       - run: >-
-          ./latchwork review --base HEAD^1 --budget 50m
+          ./latchwork review --strict --base HEAD^1 --budget 50m
           --markdown "$GITHUB_STEP_SUMMARY" --html target/reports/review.html --json target/reports/review.json
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

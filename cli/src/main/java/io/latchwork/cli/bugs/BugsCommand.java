@@ -146,7 +146,7 @@ public final class BugsCommand implements Callable<Integer> {
                 tasks.add(() -> hunt(bug, harnesses, copies, deadline));
             }
         }
-        hunts.addAll(Cores.sideBySide(Cores.lanes(false), tasks));
+        hunts.addAll(Cores.sideBySide(Cores.lanes(), tasks));
         return BugsReport.of(hunts, harnesses);
     }
 

@@ -82,11 +82,11 @@ public final class CheckRun {
         weightLeft.set(jobs.size() * WEIGHT_OF_A_KEY + (int) harnesses);
         Map<Job, JobRunner.Outcome> outcomes = new ConcurrentHashMap<>();
         for (boolean alone : List.of(false, true)) {
-            int lanes = alone ? 1 : Cores.lanes(jobs.stream().anyMatch(Job::deep));
+            int lanes = alone ? 1 : Cores.lanes();
             Cores.sideBySide(
                     lanes,
                     jobs.stream()
-                            .filter(job -> Cores.mustRunAlone(job.harness()) == alone)
+                            .filter(job -> runsAlone(job) == alone)
                             .<Cores.Task<Job>>map(job -> () -> {
                                 outcomes.put(job, checkAndVouch(job, lanes));
                                 return job;
@@ -103,6 +103,11 @@ public final class CheckRun {
             trusted.replaceAll(result -> trustOnlyIf(ofCanary, result));
             results.put(job, trusted);
         }
+    }
+
+    /** The model checker passes control between threads far more slowly on a busy core, which a long search feels. */
+    private boolean runsAlone(Job job) {
+        return Cores.mustRunAlone(job.harness()) || (job.isLong() && !timeBox.holds(job));
     }
 
     private JobRunner.Outcome checkAndVouch(Job job, int lanes) throws IOException, InterruptedException {

@@ -83,7 +83,7 @@ public final class Trials {
                             .map(trial -> trial.status() == Status.SURVIVED ? recorded.orElse(trial) : trial));
         }
         Map<String, Trial> byName = new HashMap<>();
-        Cores.sideBySide(Cores.lanes(false), tasks)
+        Cores.sideBySide(Cores.lanes(), tasks)
                 .forEach(tried -> tried.ifPresent(trial -> byName.put(trial.name(), trial)));
         return mutants.stream()
                 .flatMap(mutant -> Optional.ofNullable(byName.get(mutant.name())).stream())

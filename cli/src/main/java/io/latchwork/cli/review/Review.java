@@ -183,7 +183,7 @@ final class Review {
                     ? Failure.unknown(job, "the base does not compile")
                     : Cores.reservedFor(job.harness(), () -> rerun(job, base, end)));
         }
-        return Cores.sideBySide(Cores.lanes(run.failures().stream().anyMatch(Job::deep)), tasks);
+        return Cores.sideBySide(run.failures().stream().anyMatch(Job::deep) ? 1 : Cores.lanes(), tasks);
     }
 
     private Failure rerun(Job job, Base base, Deadline end) throws IOException, InterruptedException {

@@ -52,10 +52,10 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
         return command;
     }
 
+    /** The optimizing compiler takes more time than it saves, except in a long job. Lincheck stresses optimized code. */
     @Override
     public List<String> command(Job job) throws IOException {
-        boolean onlyStartsATool = job.harness() == Harness.SPIN || job.harness() == Harness.JCSTRESS;
-        return command(job, onlyStartsATool || job.isCanary());
+        return command(job, !job.isLong() && (job.harness() != Harness.LINCHECK || job.isCanary()));
     }
 
     /** Returns a launcher for jobs that should fail in seconds, and whose counter-example need not be the smallest. */

@@ -26,9 +26,9 @@ public final class Cores {
 
     private Cores() {}
 
-    /** Returns how many jobs run at once. A deep search takes gigabytes, so those run one at a time. */
-    public static int lanes(boolean deep) {
-        return deep ? 1 : Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES);
+    /** Returns how many jobs run at once. */
+    public static int lanes() {
+        return Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES);
     }
 
     /** Returns whether a harness sees races only while its threads really run at the same moment. */

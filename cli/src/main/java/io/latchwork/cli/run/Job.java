@@ -1,6 +1,7 @@
 package io.latchwork.cli.run;
 
 import io.latchwork.cli.Harness;
+import io.latchwork.cli.Key;
 import io.latchwork.kit.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,6 +17,11 @@ import java.util.Map;
 public record Job(Harness harness, String key, List<String> names, boolean deep, long seed) {
     public boolean isCanary() {
         return key.equals(Request.CANARY);
+    }
+
+    /** Returns whether the job searches for minutes, and keeps every core busy while it does. */
+    public boolean isLong() {
+        return deep || (harness == Harness.MODEL && key.equals(Key.LOCKMANAGER.toString()));
     }
 
     /** Returns the same job for these checks alone. */

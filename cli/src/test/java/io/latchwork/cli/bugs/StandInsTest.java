@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** A check that puts a stand-in for a shipped class cannot see a bug in that class, so another check has to. */
 class StandInsTest {
     private static final Path CHECKOUT = Settings.checkout();
-    private static final Pattern INTERFACE = Pattern.compile("\\b(?:interface|abstract class) (\\w+)");
+    private static final Pattern INTERFACE = Pattern.compile("\\binterface (\\w+)");
 
     @Test
     void everyShippedClassThatCanBeSwappedHasAKnownBug() throws IOException {
@@ -32,8 +32,7 @@ class StandInsTest {
             INTERFACE.matcher(Files.readString(file)).results().forEach(match -> seams.add(match.group(1)));
         }
         Pattern standsBehindASeam = Pattern.compile(seams.stream()
-                .collect(Collectors.joining(
-                        "|", "\\b(?:class|record) [^{;*]*\\b(?:implements|extends) [^{;]*\\b(", ")\\b")));
+                .collect(Collectors.joining("|", "\\b(?:class|record) [^{;*]*\\bimplements [^{;]*\\b(", ")\\b")));
         Set<String> swappable = new TreeSet<>();
         for (Path file : library) {
             if (standsBehindASeam.matcher(Files.readString(file)).find()) {

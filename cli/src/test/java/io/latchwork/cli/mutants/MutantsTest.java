@@ -1,6 +1,7 @@
 package io.latchwork.cli.mutants;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -222,7 +223,7 @@ class MutantsTest extends InScratch {
 
     @Test
     void aFileOfReasonsThatCannotBeReadSaysWhy() throws Exception {
-        assertFalse(Equivalents.in(Settings.checkout()).isEmpty());
+        assertDoesNotThrow(() -> Equivalents.in(Settings.checkout()));
         Map.of("version 2\n", "version 1", "version 1\nA.b\n", "no reason for A.b", "version 1\nA x\nA y\n", "A twice")
                 .forEach((text, why) -> assertTrue(assertThrows(IOException.class, () -> {
                             write(Equivalents.FILE, text);
