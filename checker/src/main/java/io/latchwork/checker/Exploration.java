@@ -135,8 +135,18 @@ final class Exploration {
 
     private @Nullable Finding searchWithEachJump() throws Unfinished {
         Finding finding = searchUntilNothingIsLearned(plan.preemptions);
+        List<Long> shorter = scenario.setup.deadlines.shorterJumps();
+        if (finding != null
+                && finding.stop() instanceof Ending.GaveUp gaveUp
+                && gaveUp.isEndless()
+                && !shorter.isEmpty()) {
+            // The code may be catching up, tick by tick, with the years that the clock has jumped.
+            plan.longestJump = Duration.ofNanos(shorter.get(shorter.size() - 1));
+            bounds = new Bounds(plan.flukes, plan.longestJump.toNanos());
+            finding = searchUntilNothingIsLearned(plan.preemptions);
+        }
         OptionalInt few = OptionalInt.of(Math.min(plan.preemptions.orElse(1), 1));
-        for (long jump : scenario.setup.deadlines.shorterJumps()) {
+        for (long jump : shorter) {
             if (finding == null && plan.sample == null) {
                 earlier = total();
                 bounds = new Bounds(plan.flukes, jump);
@@ -274,7 +284,7 @@ final class Exploration {
                     "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
         }
         return conclude(
-                plan.preemptions.isPresent() || plan.sample != null || rounds != null
+                plan.preemptions.isPresent() || plan.sample != null || plan.longestJump != null || rounds != null
                         ? Verdict.BOUNDED
                         : Verdict.COMPLETE,
                 "");

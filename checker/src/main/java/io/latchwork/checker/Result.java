@@ -49,6 +49,7 @@ public final class Result {
                 .collect(Collectors.toCollection(TreeSet::new));
         this.bounds = plan.describeBounds()
                 + (races.isEmpty() ? "" : "; races seen on " + String.join(", ", races))
+                + (plan.longestJump == null ? "" : "; no clock jump longer than " + plan.longestJump.toMillis() + " ms")
                 + (seen.randomness ? "; random numbers and identity hashes fixed" : "");
         this.isSampled = plan.sample != null;
         this.outcomes = tally.outcomes();

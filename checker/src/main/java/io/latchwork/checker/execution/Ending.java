@@ -2,6 +2,7 @@ package io.latchwork.checker.execution;
 
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.step.Fact;
+import io.latchwork.checker.step.Interpreter;
 import io.latchwork.checker.step.Variable;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -26,7 +27,11 @@ public sealed interface Ending {
     record Learned(Fact fact) implements Stop {}
 
     /** The checker cannot follow the code any further. */
-    record GaveUp(String reason) implements Stop {}
+    record GaveUp(String reason) implements Stop {
+        public boolean isEndless() {
+            return reason.startsWith(Interpreter.ENDLESS);
+        }
+    }
 
     /** A thread did not take the step that it took at this point before. */
     record Diverged(String detail) implements Stop {}

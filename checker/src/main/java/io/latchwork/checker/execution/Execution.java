@@ -161,8 +161,7 @@ public final class Execution {
             timeouts.add(actions.get(actions.size() - 1).event());
         }
         if (moves.size() > Interpreter.MAX_MOVES) {
-            stop = new Ending.GaveUp(
-                    "an execution did not end within " + Interpreter.MAX_MOVES + " synchronizing steps");
+            stop = new Ending.GaveUp(Interpreter.ENDLESS + Interpreter.MAX_MOVES + " synchronizing steps");
         }
         takeInstantSteps(thread, move.reply());
         return access == null ? null : access.event;

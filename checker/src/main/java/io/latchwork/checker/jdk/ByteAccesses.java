@@ -33,8 +33,10 @@ final class ByteAccesses {
             viewed = window.array();
         }
         byte[] array = (byte[]) viewed;
-        return access(
-                array, Objects.checkIndex(index, array.length - type.bytes() + 1), type, view.order(), arguments, name);
+        if (index < 0 || index > array.length - type.bytes()) {
+            throw new ArrayIndexOutOfBoundsException(index);
+        }
+        return access(array, index, type, view.order(), arguments, name);
     }
 
     /** The last of the arguments are the operands. */

@@ -79,6 +79,11 @@ public final class InternalCalls {
         return false;
     }
 
+    @Replaces("jdk.internal.misc.VM.getSavedProperty")
+    public static @Nullable String savedProperty(String name) {
+        return null;
+    }
+
     @Replaces("jdk.internal.misc.VM.isBooted")
     public static boolean isBooted() {
         return true;

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** To checked code, the checker's loader is the system class loader, and classes have their original names. */
 public final class LoaderCalls {
+    static final String OTHER_CONTEXT = "context class loaders";
+
     private static final String LOADER = "java.lang.ClassLoader.";
 
     private LoaderCalls() {}
@@ -27,6 +29,11 @@ public final class LoaderCalls {
     @Replaces(LOADER + "getSystemClassLoader")
     public static ClassLoader loader() {
         return Strand.current().program().loader();
+    }
+
+    /** Stands for {@code Thread.currentThread().getContextClassLoader()}, which seldom depends on the thread. */
+    public static @Nullable ClassLoader contextLoader() {
+        return Hooks.isAskedFor(OTHER_CONTEXT) ? ModelThread.currentThread().getContextClassLoader() : loader();
     }
 
     @Replaces("java.lang.Class.getClassLoader")

@@ -322,7 +322,12 @@ public class ModelThread implements Runnable, Monitors.OfThread {
     }
 
     public void setContextClassLoader(@Nullable ClassLoader loader) {
-        control.contextLoader.set(loader);
+        if (loader != LoaderCalls.loader()) {
+            Hooks.askFor(LoaderCalls.OTHER_CONTEXT);
+        }
+        if (Hooks.isAskedFor(LoaderCalls.OTHER_CONTEXT)) {
+            control.contextLoader.set(loader);
+        }
     }
 
     public static @Nullable UncaughtExceptionHandler getDefaultUncaughtExceptionHandler() {

@@ -127,13 +127,6 @@ public final class ObjectCalls {
         return Objects.deepEquals(a, b);
     }
 
-    /** Before a call of {@code StreamSupport}, with its last argument. */
-    public static void refuseIfParallel(boolean parallel) {
-        if (parallel) {
-            Hooks.unsupported("a parallel stream");
-        }
-    }
-
     /** A pattern switch, each of whose labels is a class or the simple or qualified name of an enum constant. */
     public static int firstMatchingCase(@Nullable Object value, int from, Object[] labels) {
         if (value == null) {

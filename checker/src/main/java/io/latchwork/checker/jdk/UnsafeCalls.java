@@ -40,6 +40,9 @@ public final class UnsafeCalls {
     /** The fields of a real buffer by which libraries get at its bytes. Any other field of the real JDK is refused. */
     private static final List<String> BUFFER_FIELDS = List.of("address", "hb", "offset");
 
+    /** The token of the flag by which the JDK says that the machine allows unaligned accesses. */
+    private static final long UNALIGNED = FIELD_SPACING / 2;
+
     /** Where some bytes begin. */
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
     private record Place(byte[] array, int index) {}
@@ -65,6 +68,9 @@ public final class UnsafeCalls {
         }
         if (holder instanceof ByteBuffer buffer && name.equals("get") && offset / Long.BYTES < BUFFER_FIELDS.size()) {
             return Buffers.internalField(buffer, BUFFER_FIELDS.get((int) offset / Long.BYTES));
+        }
+        if (offset == UNALIGNED) {
+            return true;
         }
         Cell cell = holder.getClass().isArray() ? element(strand, holder, offset) : field(strand, holder, offset);
         if (cell.type() != type) {
@@ -92,6 +98,9 @@ public final class UnsafeCalls {
         CheckedField field = Strand.current().program().field(owner, name);
         if (field != null) {
             return (field.id() + 1L) * FIELD_SPACING;
+        }
+        if (owner.getName().equals("java.nio.Bits") && name.equalsIgnoreCase("UNALIGNED")) {
+            return UNALIGNED;
         }
         boolean isOfBuffer = Buffer.class.isAssignableFrom(owner) && BUFFER_FIELDS.contains(name);
         return (long) Long.BYTES * (isOfBuffer ? BUFFER_FIELDS.indexOf(name) : BUFFER_FIELDS.size());

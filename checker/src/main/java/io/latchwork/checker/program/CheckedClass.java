@@ -19,7 +19,7 @@ public final class CheckedClass {
 
     /**
      * @param name the binary name that it is loaded under
-     * @param initializedFirst its superclass and its interfaces with default methods
+     * @param initializedFirst those of its superclass and its interfaces with default methods that need initializing
      */
     public CheckedClass(
             Program program,
@@ -57,8 +57,12 @@ public final class CheckedClass {
         return instanceFields;
     }
 
+    public boolean hasInitializer() {
+        return hasInitializer;
+    }
+
     public boolean needsInitializing() {
-        return hasInitializer || initializedFirst.stream().anyMatch(CheckedClass::needsInitializing);
+        return hasInitializer || !initializedFirst.isEmpty();
     }
 
     /** Whether other classes can name it, and so be the first to use it. */

@@ -4,6 +4,7 @@ import io.latchwork.checker.jdk.Atomics;
 import io.latchwork.checker.jdk.BufferCall;
 import io.latchwork.checker.jdk.Buffers;
 import io.latchwork.checker.jdk.HandleCalls;
+import io.latchwork.checker.jdk.LoaderCalls;
 import io.latchwork.checker.jdk.NewObjects;
 import io.latchwork.checker.jdk.ObjectCalls;
 import io.latchwork.checker.jdk.RealObjects;
@@ -44,8 +45,15 @@ final class CallRewriter {
             Map.of("hashCode", "hash", "equals", "equal", "toString", "text");
 
     /** The models of these call the method again, so they cannot stand for a call on {@code super}. */
-    private static final Set<String> DISPATCHING_MODELS =
-            Set.of("hashCode", "toString", "chars", "codePoints", "thenComparing", "loadClass");
+    private static final Set<String> DISPATCHING_MODELS = Set.of(
+            "hashCode",
+            "toString",
+            "chars",
+            "codePoints",
+            "thenComparing",
+            "loadClass",
+            "parallelStream",
+            "printStackTrace");
 
     private final CheckedClassLoader loader;
     private final ClassFiles files;
@@ -64,7 +72,7 @@ final class CallRewriter {
     }
 
     void rewrite(MethodInsnNode call) {
-        if (Substitutes.has(caller) && ClassFiles.isOfChecker(call.owner)) {
+        if (Substitutes.has(caller) && (ClassFiles.isOfChecker(call.owner) || call.name.equals("parallel"))) {
             return;
         }
         if (call.owner.equals(VAR_HANDLE) && Atomics.isAccess(call.name)) {
@@ -81,6 +89,11 @@ final class CallRewriter {
             }
             return;
         }
+        if (isOnThread(call, "getContextClassLoader") && isOnThread(call.getPrevious(), "currentThread")) {
+            instructions.remove(call.getPrevious());
+            replace(call, new Code().call(LoaderCalls.class, "contextLoader"));
+            return;
+        }
         ImplicitArguments.supply(instructions, call);
         String found = files.declarerOfMethod(call.owner, call.name, call.desc);
         String declarer = found == null ? call.owner : found;
@@ -91,13 +104,14 @@ final class CallRewriter {
             Code code = new Code();
             code.spill(Type.getArgumentTypes(call.desc), scratch);
             replace(call, call.getOpcode() == Opcodes.INVOKESTATIC ? code : code.op(Opcodes.POP));
-        } else if (Factories.isCopied(call.owner, call.name, call.desc)) {
+        } else if (Factories.isCopied(call.owner, call.name, call.desc) && !makesSequentialStream(call)) {
             call.owner = Factories.holderFor(call.owner);
             call.itf = false;
         } else if (JdkPolicy.staysReal(declarer, call.name, call.desc)) {
             rewriteCallIntoJdk(call, declarer);
             call.owner = ClassFiles.REAL_PREFIX + call.owner;
-        } else if (found == null && Substitutes.has(call.owner)) {
+        } else if (Substitutes.has(call.owner)
+                && (found == null || (call.name.equals("<init>") && !found.equals(call.owner)))) {
             refuse(call, name(declarer, call));
         } else if (files.treatment(declarer) == ClassFiles.Treatment.STAND_IN) {
             if (!Replacements.standInHas(files.loadedName(declarer), call.name, loadedDescriptor(call))) {
@@ -180,10 +194,6 @@ final class CallRewriter {
         } else if (Buffers.isUsedBy(declarer, call.desc)) {
             watchBuffers(call);
         } else {
-            if (declarer.equals("java/util/stream/StreamSupport")) {
-                instructions.insertBefore(
-                        call, new Code().op(Opcodes.DUP).call(ObjectCalls.class, "refuseIfParallel").list);
-            }
             new RealCallRewriter(files, method, call, scratch).rewrite(declarer);
         }
     }
@@ -267,6 +277,18 @@ final class CallRewriter {
     /** The call stays, to keep the code verifiable, but is never reached. */
     private void refuse(AbstractInsnNode call, String what) {
         instructions.insertBefore(call, new Code().constant(what).call(Hooks.class, "unsupported").list);
+    }
+
+    /** Such a stream is left to the real JDK, which is quicker. A parallel one needs the copies, which fork checked tasks. */
+    private static boolean makesSequentialStream(MethodInsnNode call) {
+        return call.owner.equals("java/util/stream/StreamSupport")
+                && call.getPrevious().getOpcode() == Opcodes.ICONST_0;
+    }
+
+    private static boolean isOnThread(@Nullable AbstractInsnNode instruction, String method) {
+        return instruction instanceof MethodInsnNode call
+                && call.owner.equals("java/lang/Thread")
+                && call.name.equals(method);
     }
 
     private String loadedDescriptor(MethodInsnNode call) {

@@ -31,8 +31,8 @@ final class ClassRewriter {
             type.version = Opcodes.V1_8; // an older interface cannot have the static methods that are added here
         }
         type.methods.replaceAll(ClassRewriter::withoutSubroutines);
-        StreamBases.interpose(type);
         new MethodReferences(files, type).bridge();
+        StreamBases.interpose(type);
         for (MethodNode method : type.methods) {
             if (method.instructions.size() > 0) {
                 new MethodRewriter(loader, type, method).rewrite();

@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.ClassNode;
 final class Factories {
     private static final String SUFFIX = "$$Factories";
     private static final Pattern COPIED = Pattern.compile(
-            "java/util/((List|Set|Map|Map\\$Entry)\\.(of|copyOf|ofEntries|entry)\\(|stream/\\w*Stream\\.of\\(\\[).*");
+            "java/util/((List|Set|Map|Map\\$Entry)\\.(of|copyOf|ofEntries|entry)\\(|stream/\\w*Stream\\.of\\(\\[|stream/StreamSupport\\.\\w*[sS]tream\\().*");
 
     private Factories() {}
 

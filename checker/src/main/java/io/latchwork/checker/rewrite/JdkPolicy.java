@@ -76,7 +76,7 @@ final class JdkPolicy {
             "java/util/logging/Logger\\.(get(Anonymous)?Logger|getGlobal|getName|getLevel|getParent|isLoggable)",
             "java/net/URL\\.(get(Protocol|Path|File)|toString|toExternalForm|toURI)",
             "java/net/URLConnection\\.setUseCaches",
-            "java/io/PrintStream\\.(print.*|format|append|flush|write|checkError|charset)");
+            "java/io/PrintStream\\.(<init>|print.*|format|append|flush|write.*|checkError|charset|close)");
 
     /** Constructors that are harmless although others of their class open a file. */
     private static final Pattern HARMLESS_CONSTRUCTORS =
@@ -88,6 +88,7 @@ final class JdkPolicy {
             "java/util/logging/Logger\\.(setLevel|setUseParentHandlers)",
             "java/lang/System\\$Logger\\.log",
             "java/lang/Runtime\\.addShutdownHook",
+            "java/security/AccessController\\.checkPermission",
             "sun/misc/Unsafe\\.beforeMemoryAccess",
             "jdk/internal/reflect/Reflection\\.registerMethodsToFilter");
 
@@ -139,7 +140,7 @@ final class JdkPolicy {
         if (name.startsWith("java/util/concurrent/")) {
             return !isInterface && !CONCURRENT_BUT_REAL.matcher(name).matches();
         }
-        return !isPublic && name.lastIndexOf('/') == "java/util".length() && name.startsWith("java/util/");
+        return !isPublic && name.matches("java/util/(stream/)?\\w+");
     }
 
     static boolean isDropped(String owner, String method) {

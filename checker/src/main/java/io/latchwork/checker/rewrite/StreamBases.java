@@ -7,6 +7,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
  * {@code InputStream} and {@code OutputStream} have to stay real, since the real JDK hands out streams. A checked class
@@ -15,6 +16,8 @@ import org.objectweb.asm.tree.MethodNode;
 final class StreamBases {
     private static final String SUFFIX = "$$Base";
     private static final Set<String> STREAMS = Set.of("java/io/InputStream", "java/io/OutputStream");
+    private static final String PRINT_STREAM = "java/io/PrintStream";
+    private static final String CHECKED_PRINT_STREAM = "java/io/CheckedPrintStream";
 
     private StreamBases() {}
 
@@ -27,20 +30,23 @@ final class StreamBases {
     }
 
     static void interpose(ClassNode type) {
-        String stream = type.superName;
-        if (stream == null || !STREAMS.contains(stream) || isBase(type.name)) {
+        if (isBase(type.name) || type.name.equals(CHECKED_PRINT_STREAM)) {
             return;
         }
-        type.superName = stream + SUFFIX;
+        type.superName = baseFor(type.superName);
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode instruction : method.instructions) {
-                if (instruction instanceof MethodInsnNode call
-                        && call.getOpcode() == Opcodes.INVOKESPECIAL
-                        && call.owner.equals(stream)) {
-                    call.owner = type.superName;
+                if (instruction instanceof MethodInsnNode call && call.getOpcode() == Opcodes.INVOKESPECIAL) {
+                    call.owner = baseFor(call.owner);
+                } else if (instruction instanceof TypeInsnNode made && made.getOpcode() == Opcodes.NEW) {
+                    made.desc = baseFor(made.desc);
                 }
             }
         }
+    }
+
+    private static String baseFor(String type) {
+        return type.equals(PRINT_STREAM) ? CHECKED_PRINT_STREAM : STREAMS.contains(type) ? type + SUFFIX : type;
     }
 
     /** The class file of the base, made from that of its stream. */

@@ -17,12 +17,18 @@ final class Substitutes {
     /** Those that the JDK does not have are given a place in it, so that they count as copies too. */
     private static final Map<String, String> JDK_PACKAGES = bySimpleName(
             Map.of(
-                    "java/lang/", "CheckedCalls",
-                    "java/lang/ref/", "Cleaner PhantomReference Reference ReferenceQueue SoftReference WeakReference",
-                    "java/security/", "SecureRandom",
-                    "java/util/", "ServiceLoader",
+                    "java/io/",
+                    "CheckedPrintStream",
+                    "java/lang/",
+                    "CheckedCalls",
+                    "java/lang/ref/",
+                    "Cleaner PhantomReference Reference ReferenceQueue SoftReference WeakReference",
+                    "java/security/",
+                    "SecureRandom",
+                    "java/util/",
+                    "ServiceLoader",
                     "java/util/concurrent/",
-                            "AdaptedTask CountedCompleter DelayScheduler ForkJoinPool ForkJoinTask ForkJoinWorkerThread ThreadLocalRandom"));
+                    "AdaptedTask CountedCompleter DelayScheduler ForkJoinPool ForkJoinTask ForkJoinWorkerThread ThreadLocalRandom"));
 
     private Substitutes() {}
 

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A variable in one run of the Java: a field, an array element, or a piece of state that the checker models. */
 public final class Cell implements Variable.Source {
+    /** All of a cell that lasts from one run to the next. */
+    record Saved(@Nullable Object value, long bits, boolean constant) {}
+
     private static final String ELEMENT = "[]";
 
     private final @Nullable Object holder;
@@ -219,6 +222,23 @@ public final class Cell implements Variable.Source {
             }
         }
         return null;
+    }
+
+    Saved save() {
+        return new Saved(latest, latestBits, constant);
+    }
+
+    /** Makes it as it was, and as if no step had used it. */
+    void putBack(Saved saved) {
+        show(saved.value);
+        set(saved.value, saved.bits);
+        constant = saved.constant;
+        candidates = null;
+        stepped = false;
+        changed = false;
+        realValueMayDiffer = false;
+        finalWriter = Origin.NOBODY;
+        lastStretch = 0;
     }
 
     void set(@Nullable Object value, long bits) {

@@ -39,6 +39,15 @@ final class ClassStates {
             this.origin = origin;
             this.progress = progress;
         }
+
+        /** The same for a later run, in which no thread has used the class yet. */
+        State again() {
+            State next = new State(origin, null);
+            next.reads.addAll(reads);
+            next.uses.addAll(uses);
+            next.failed = failed;
+            return next;
+        }
     }
 
     /** The simulated disk, if the run has one. */
@@ -49,9 +58,6 @@ final class ClassStates {
     private @Nullable Cell[] cells = new Cell[128];
 
     private final Map<String, Cell> globals = new HashMap<>();
-
-    /** The arrays that stand for memory outside the heap. A thread can find one only by an address that it was given. */
-    final Map<Integer, byte[]> nativeMemory = new HashMap<>();
 
     @Nullable
     State state(CheckedClass type) {

@@ -116,12 +116,12 @@ public final class ForeignCalls {
     public static long addressOf(byte[] memory) {
         Strand strand = Strand.current();
         int block = Heap.shadow(strand, memory).origin.hash() | 1;
-        strand.run.classes().nativeMemory.put(block, memory);
+        strand.run.memos().nativeMemory.put(block, memory);
         return (long) block << Integer.SIZE;
     }
 
     /** The array that has the address, at the index that its lower half gives. */
     public static byte @Nullable [] memoryAt(long address) {
-        return Strand.current().run.classes().nativeMemory.get((int) (address >>> Integer.SIZE));
+        return Strand.current().run.memos().nativeMemory.get((int) (address >>> Integer.SIZE));
     }
 }

@@ -38,7 +38,11 @@ public final class Hooks {
         Strand strand = Strand.current();
         CheckedField field = field(strand, fieldId);
         Cell cell = Heap.field(strand, null, field);
-        return isConstant(field, cell) ? cell.latestValue() : Accesses.read(strand, cell, Accesses.modeOf(field));
+        if (!isConstant(field, cell)) {
+            return Accesses.read(strand, cell, Accesses.modeOf(field));
+        }
+        strand.got(cell);
+        return cell.latestValue();
     }
 
     public static void writeStatic(@Nullable Object value, int fieldId) {

@@ -17,6 +17,7 @@ public final class JavaInterpreter implements Interpreter {
     private final List<Carrier> carriers = new CopyOnWriteArrayList<>();
     private StepCache cache = new StepCache();
     private LastingNames names = new LastingNames();
+    private Memos memos = new Memos(false);
     private @Nullable Run run;
     private volatile @Nullable Throwable crash;
 
@@ -31,6 +32,7 @@ public final class JavaInterpreter implements Interpreter {
         abandonRun();
         cache = new StepCache();
         names = new LastingNames();
+        memos = new Memos(trace == null);
         return cache;
     }
 
@@ -39,7 +41,8 @@ public final class JavaInterpreter implements Interpreter {
         if (run == null || !run.relay().canGoOnWith(moves)) {
             abandonRun();
             Relay relay = new Relay(track, search, this::carrier);
-            run = new Run(setup, cache, relay, new Shadows(names, setup.words), new ClassStates(), trace);
+            memos.putBack();
+            run = new Run(setup, cache, relay, new Shadows(names, setup.words, memos), new ClassStates(), memos, trace);
             if (trace != null) {
                 trace.follows(run);
             }

@@ -61,6 +61,11 @@ public final class Mutex {
         }
     }
 
+    void putBack() {
+        owner = null;
+        holds = 0;
+    }
+
     Cell cell() {
         return cell;
     }
@@ -93,6 +98,7 @@ public final class Mutex {
     }
 
     private boolean hold(Strand strand, int count) {
+        strand.run.memos().willLock(this);
         owner = strand;
         holds += count;
         strand.journal.lockHolds += count;

@@ -12,11 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param initializer the class whose quiet initializer made it
  * @param hash its identity hash code
  * @param blank whether every write to its fields passes a hook, so that they all begin as zero
+ * @param memo that of the initializer that made it or first met it
  */
-record Origin(long name, long creator, int serial, @Nullable CheckedClass initializer, int hash, boolean blank) {
+record Origin(
+        long name,
+        long creator,
+        int serial,
+        @Nullable CheckedClass initializer,
+        int hash,
+        boolean blank,
+        @Nullable Memo memo) {
     static final long NOBODY = -1;
 
     static Origin unknown(long name) {
-        return new Origin(name, NOBODY, 0, null, 0, false);
+        return new Origin(name, NOBODY, 0, null, 0, false, null);
+    }
+
+    /** As is a constant, for one. */
+    boolean isOfUnknownMaker() {
+        return creator == NOBODY && initializer == null;
     }
 }

@@ -47,6 +47,7 @@ final class Recorder {
                     || (!cell.stepped && variable.location.write(0).value() != cell.latestBits())) {
                 throw departure("found other objects or values", step);
             }
+            run.memos().willUse(cell);
             cell.stepped = true;
         }
         if (run.trace() != null) {

@@ -10,4 +10,5 @@ record Run(
         Relay relay,
         Shadows shadows,
         ClassStates classes,
+        Memos memos,
         @Nullable Trace trace) {}

@@ -11,19 +11,26 @@ final class Shadows {
     private final IdentityHashMap<Object, Shadow> shadows = new IdentityHashMap<>(128);
     private final LastingNames lastingNames;
     private final Words words;
+    private final Memos memos;
     private @Nullable Shadow recent;
 
-    Shadows(LastingNames lastingNames, Words words) {
+    Shadows(LastingNames lastingNames, Words words, Memos memos) {
+        this.memos = memos;
         this.words = words;
         this.lastingNames = lastingNames;
     }
 
     /** Returns false, and changes nothing, if the object is known already. */
     boolean add(Object object, Origin origin) {
+        if (memos.shadowOf(object) != null) {
+            return false;
+        }
         Shadow shadow = new Shadow(object, origin);
         Shadow known = shadows.put(object, shadow);
         if (known != null) {
             shadows.put(object, known);
+        } else {
+            memos.made(shadow);
         }
         recent = known != null ? known : shadow;
         return known == null;
@@ -34,10 +41,14 @@ final class Shadows {
         Shadow shadow = recent;
         if (shadow == null || shadow.object != object) {
             shadow = shadows.get(object);
+            shadow = shadow != null ? shadow : memos.shadowOf(object);
             if (shadow == null) {
                 int hash = Values.stableHash(object);
                 long name = lastingNames.nameOf(object, Bits.mix(seed, hash));
-                shadow = new Shadow(object, new Origin(name, Origin.NOBODY, 0, null, hash & Integer.MAX_VALUE, false));
+                shadow = new Shadow(
+                        object,
+                        new Origin(name, Origin.NOBODY, 0, null, hash & Integer.MAX_VALUE, false, memos.recording));
+                memos.made(shadow);
                 shadows.put(object, shadow);
             }
             recent = shadow;

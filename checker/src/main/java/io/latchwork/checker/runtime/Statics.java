@@ -10,9 +10,11 @@ import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Variable;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 
 /**
- * Static fields and class initialization, which every run does again.
+ * Static fields and class initialization, which every run does again unless it has a {@link Memo}.
  *
  * <p>Most initializers touch only what they create, so it does not matter which thread runs one. They run quietly: with
  * no steps, and what they write counts as an initial value. One that turns out to touch anything shared restarts the
@@ -29,21 +31,25 @@ final class Statics {
         ClassStates.State state = initialize(strand, field.owner());
         ClassStates classes = strand.run.classes();
         Cell cell = classes.cell(field);
-        return cell != null
-                ? cell
-                : classes.add(
-                        field,
-                        strand.run.shadows().filled(Cell.ofField(null, field, state.origin), field.initialValue()));
+        if (cell != null) {
+            return cell;
+        }
+        Function<CheckedField, Cell> make =
+                first -> strand.run.shadows().filled(Cell.ofField(null, field, state.origin), field.initialValue());
+        Memo memo = state.origin.memo();
+        return classes.add(field, memo == null ? make.apply(field) : memo.statics.computeIfAbsent(field, make));
     }
 
     static ClassStates.State initialize(Strand strand, CheckedClass type) {
-        ClassStates.State state = stateOf(strand, type);
+        ClassStates.State state = strand.run.classes().state(type);
+        state = state != null ? state : meet(strand, type);
         CheckedClass user = strand.alone ? null : strand.initializer;
         if (user != null && user != type) {
             if (state.progress != null || (state.running && user.canBeUsedFirst())) {
                 throw strand.foundSharing(user); // or a cycle, into which two threads could come from opposite sides
             }
-            List<CheckedClass> uses = stateOf(strand, user).uses;
+            List<CheckedClass> uses =
+                    Objects.requireNonNull(strand.run.classes().state(user)).uses;
             if (!uses.contains(type)) {
                 uses.add(type);
             }
@@ -55,7 +61,7 @@ final class Statics {
             if (state.progress != null) {
                 compete(strand, type, state, state.progress);
             } else if (first) {
-                run(strand, type, state);
+                runOrTakeOver(strand, type, state);
                 state.knownToThreads = strand.alone ? -1 : state.knownToThreads;
             }
         }
@@ -68,16 +74,66 @@ final class Statics {
         return state;
     }
 
-    private static ClassStates.State stateOf(Strand strand, CheckedClass type) {
-        ClassStates.State state = strand.run.classes().state(type);
-        if (state != null) {
-            return state;
+    /** The state of a class that the run has not used before. */
+    private static ClassStates.State meet(Strand strand, CheckedClass type) {
+        Memos memos = strand.run.memos();
+        Memo kept = memos.of(type);
+        if (kept != null) {
+            return strand.run
+                    .classes()
+                    .add(type, Objects.requireNonNull(kept.classes.get(type)).again());
         }
         boolean shares = strand.knows(sharing(type));
-        Origin origin = new Origin(Bits.mix(-1, type.id()), Origin.NOBODY, 0, shares ? null : type, 0, false);
+        if (shares) {
+            memos.spoil();
+        }
+        Memo begun = shares ? null : memos.begin(strand, type);
+        Memo memo = begun != null || !strand.alone ? begun : memos.recording;
+        Origin origin = new Origin(Bits.mix(-1, type.id()), Origin.NOBODY, 0, shares ? null : type, 0, false, memo);
         Cell progress =
                 shares ? Cell.modelling(type, "initializer", ValueType.BYTE, Variable.Role.ORDINARY, origin) : null;
-        return strand.run.classes().add(type, new ClassStates.State(origin, progress));
+        ClassStates.State state = strand.run.classes().add(type, new ClassStates.State(origin, progress));
+        if (memo != null) {
+            memo.classes.put(type, state);
+        }
+        return state;
+    }
+
+    private static void runOrTakeOver(Strand strand, CheckedClass type, ClassStates.State state) {
+        Memo memo = state.origin.memo();
+        if (memo == null || memo.type != type) {
+            run(strand, type, state);
+        } else if (memo.isKept) {
+            takeOver(strand, memo, state);
+        } else {
+            boolean returned = false;
+            try {
+                run(strand, type, state);
+                returned = true;
+            } finally {
+                if (!strand.run.relay().isOver()) {
+                    strand.run.memos().end(strand, memo, returned);
+                }
+            }
+        }
+    }
+
+    private static void takeOver(Strand strand, Memo memo, ClassStates.State state) {
+        memo.classes.forEach((nested, then) -> {
+            if (nested != memo.type) {
+                strand.run.classes().add(nested, then.again()).knownToThreads = -1;
+            }
+        });
+        CheckedClass outer = strand.initializer;
+        strand.initializer = memo.type;
+        state.running = true;
+        try {
+            List.copyOf(state.uses).forEach(used -> initialize(strand, used));
+        } finally {
+            state.running = false;
+            strand.initializer = outer;
+        }
+        strand.run.memos().apply(strand, memo);
     }
 
     /** Any thread that uses the class might have been the one to initialize it, so each vouches for what that read. */

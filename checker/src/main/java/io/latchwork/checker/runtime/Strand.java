@@ -126,6 +126,7 @@ public final class Strand implements Runnable {
     /** The value as steps have it. It must be asked of every value that a request may write to the cell. */
     public long bits(Cell cell, @Nullable Object value) {
         long bits = run.shadows().bits(cell.type(), value, nextSeed());
+        run.memos().willUse(cell);
         cell.mayBecome(value, bits);
         if (run.trace() != null) {
             run.trace().named(cell, bits, value);
@@ -276,6 +277,7 @@ public final class Strand implements Runnable {
             writeSilently(cell, value, bits);
             return;
         }
+        run.memos().willWrite(cell);
         recorder.record(Operation.PLAIN_WRITE, Mode.PLAIN, cell, 0, bits, null);
         countAccess();
         cell.set(value, bits);
@@ -317,7 +319,7 @@ public final class Strand implements Runnable {
 
     /** Ends the exploration as INCOMPLETE; throw the result. */
     public Error unsupported(String what) {
-        return giveUp("unsupported: " + Names.original(what) + ", at " + Trace.callerInScenario());
+        return giveUp(Refusal.of(what, program()));
     }
 
     /** Says that the thread has changed something that has no cell, so a loop that does this is not waiting. */
@@ -327,6 +329,7 @@ public final class Strand implements Runnable {
 
     /** An initializer that depends on the thread that runs it is not a quiet one. */
     public void noteThatItsIdentityMatters() {
+        run.memos().spoil();
         if (initializer != null && !alone) {
             throw foundSharing(initializer);
         }
@@ -341,6 +344,7 @@ public final class Strand implements Runnable {
         if (initializer != null) {
             throw foundSharing(initializer);
         }
+        run.memos().spoil();
         alone = false;
     }
 
@@ -391,7 +395,13 @@ public final class Strand implements Runnable {
         long place = Bits.mix(quiet == null ? lineage : Bits.hash(quiet.name()), serial);
         long name = Bits.mix(place, blank != null ? blank.getName().hashCode() : quiet == null ? recorder.history : 0);
         return new Origin(
-                name, quiet == null ? lineage : Origin.NOBODY, serial, quiet, (int) (place >>> 33), blank != null);
+                name,
+                quiet == null ? lineage : Origin.NOBODY,
+                serial,
+                quiet,
+                (int) (place >>> 33),
+                blank != null,
+                run.memos().recording);
     }
 
     @Override
@@ -455,13 +465,28 @@ public final class Strand implements Runnable {
         return run.relay().moveAhead(new Move(id, step, 0, Way.NORMAL, reply, left));
     }
 
+    /** Says that the thread has got this value without a step. */
+    void got(Cell cell) {
+        Object value = cell.latestValue();
+        if (run.memos().recording != null
+                && cell.type() == ValueType.REFERENCE
+                && value != null
+                && !(value instanceof Named)) {
+            run.memos().got(run.shadows().of(value, cell.key()));
+        }
+    }
+
     private void readSilently(Cell cell) {
+        got(cell);
         CheckedClass quiet = alone ? null : initializer;
         if (quiet != null && !cell.constant && cell.origin.initializer() != quiet) {
             if (cell.changed) {
                 throw foundSharing(quiet);
             }
             Objects.requireNonNull(run.classes().state(quiet)).reads.add(cell);
+            if (!run.memos().isOwnOrKept(cell.origin)) {
+                run.memos().spoil();
+            }
         }
     }
 
@@ -469,6 +494,7 @@ public final class Strand implements Runnable {
         if (!alone && initializer != null && cell.origin.initializer() != initializer) {
             throw foundSharing(initializer);
         }
+        run.memos().willWrite(cell);
         cell.set(value, bits);
         cell.constant = cell.role() == Variable.Role.FINAL_FIELD;
     }
@@ -480,7 +506,7 @@ public final class Strand implements Runnable {
     }
 
     private Error endless(String limit) {
-        return giveUp("an execution did not end within " + limit + ", at " + Trace.callerInScenario()
+        return giveUp(Interpreter.ENDLESS + limit + ", at " + Trace.callerInScenario()
                 + "; a loop counts as waiting only if a turn of it changes nothing");
     }
 

@@ -115,7 +115,11 @@ public final class Trace {
 
     /** The file and line of the innermost frame that is neither the checker's nor the JDK's. */
     static String callerInScenario() {
-        return sourceOf(withoutLambdaClasses(checkedFrames()));
+        return sourceOf(callers());
+    }
+
+    static List<StackFrame> callers() {
+        return withoutLambdaClasses(checkedFrames());
     }
 
     void note(Step step, @Nullable Cell cell, @Nullable Cell flag) {

@@ -17,6 +17,9 @@ public interface Interpreter extends AutoCloseable {
     /** The usual jump of the clock: about two years, and so past any deadline that is meant to be reached. */
     long LONG_JUMP = 1L << 56;
 
+    /** Begins the reason for giving up on an execution that is too long. */
+    String ENDLESS = "an execution did not end within ";
+
     /** Thrown in a search whose interpreter has been closed. */
     final class Closed extends RuntimeException {
         private static final long serialVersionUID = 1;

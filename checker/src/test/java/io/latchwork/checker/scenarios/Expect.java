@@ -27,6 +27,10 @@ import java.lang.annotation.RetentionPolicy;
 
     String allowRace() default "";
 
+    boolean toleratesRaces() default false;
+
+    boolean lateTimeouts() default false;
+
     /** The failure lies beyond every preemption bound. */
     boolean needsEndlessPreemptions() default false;
 }

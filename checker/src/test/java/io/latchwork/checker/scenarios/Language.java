@@ -358,7 +358,7 @@ final class Language {
             when = "file",
             verdict = INCOMPLETE,
             says = {"unsupported: java.nio.file.", "Language.java:"})
-    @Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel")
+    @Expect(when = "parallel", verdict = INCOMPLETE, says = "parallel() after other operations")
     @Expect(when = "queue length", outcomes = "0")
     @Expect(when = "exit", verdict = INCOMPLETE, says = "System.exit")
     @Expect(when = "unreached", outcomes = "fine")
@@ -367,7 +367,7 @@ final class Language {
         Object attempt() throws Exception {
             return switch (variant) {
                 case "file" -> Files.exists(Path.of("x"));
-                case "parallel" -> IntStream.range(0, 9).parallel().sum();
+                case "parallel" -> IntStream.range(0, 9).map(i -> i).parallel().sum();
                 case "queue length" -> new ReentrantLock().getQueueLength();
                 case "exit" -> {
                     System.exit(0);

@@ -73,6 +73,26 @@ class ScenariosTest {
         return Stream.of(RealCode.class, JdkRaces.class, Jvm.class).flatMap(this::testsOf);
     }
 
+    @TestFactory
+    Stream<DynamicTest> toleratedRaces() {
+        return testsOf(ToleratedRaces.class);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> lateTimeouts() {
+        return testsOf(LateTimeouts.class);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> otherWaysToShare() {
+        return testsOf(OtherWaysToShare.class);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> keptInitializers() {
+        return testsOf(KeptInitializers.class);
+    }
+
     private Stream<DynamicTest> testsOf(Class<?> group) {
         return Arrays.stream(group.getClasses())
                 .sorted(Comparator.comparing(Class::getName))
@@ -94,6 +114,12 @@ class ScenariosTest {
         }
         if (!expect.allowRace().isEmpty()) {
             checker.allowRace(expect.allowRace());
+        }
+        if (expect.toleratesRaces()) {
+            checker.tolerateRaces();
+        }
+        if (expect.lateTimeouts()) {
+            checker.lateTimeouts();
         }
         Result result = checker.explore();
         String report = expect.when() + ": " + result;
