@@ -18,7 +18,8 @@ public final class Javac {
 
     /** Takes sources by class name, and returns a loader of the class files alone. */
     public static URLClassLoader compile(Path directory, Map<String, String> sources) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", directory.toString()));
+        List<String> arguments =
+                new ArrayList<>(List.of("-proc:none", "-XDignore.symbol.file", "-d", directory.toString()));
         for (Map.Entry<String, String> source : sources.entrySet()) {
             arguments.add(Files.writeString(directory.resolve(source.getKey() + ".java"), source.getValue())
                     .toString());

@@ -29,7 +29,7 @@ class JdkUsesTest {
             import java.io.*; import java.lang.invoke.*; import java.lang.ref.*; import java.lang.reflect.*; import java.nio.*;
             import java.nio.charset.*; import java.time.*; import java.util.*; import java.util.concurrent.*;
             import java.util.concurrent.atomic.*; import java.util.function.*; import java.util.zip.*; import sun.misc.Unsafe;
-            public class Uses implements Callable<Object> {
+            @SuppressWarnings("removal") public class Uses implements Callable<Object> {
                 public static class Provider implements Supplier<String> { public String get() { return "provided"; } }
                 static class Box { static Object shared; volatile int number; int twice() { return 2 * number; } }
                 static class Absent {}

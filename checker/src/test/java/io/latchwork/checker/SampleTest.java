@@ -22,6 +22,10 @@ class SampleTest {
         final AtomicInteger mix = new AtomicInteger();
         final AtomicInteger phase = new AtomicInteger();
 
+        public Crowd() {
+            hasBug = false;
+        }
+
         public Crowd(String... arguments) {
             hasBug = arguments.length > 0;
         }

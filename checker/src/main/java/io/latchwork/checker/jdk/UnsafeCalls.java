@@ -40,8 +40,10 @@ public final class UnsafeCalls {
     /** The fields of a real buffer by which libraries get at its bytes. Any other field of the real JDK is refused. */
     private static final List<String> BUFFER_FIELDS = List.of("address", "hb", "offset");
 
-    /** The token of the flag by which the JDK says that the machine allows unaligned accesses. */
-    private static final long UNALIGNED = FIELD_SPACING / 2;
+    /** The static fields of {@code java.nio.Bits} from which libraries learn about the machine. */
+    private static final List<String> MACHINE_FIELDS = List.of("UNALIGNED", "MAX_MEMORY");
+
+    private static final long MACHINE_TOKEN = FIELD_SPACING / 2;
 
     /** Where some bytes begin. */
     @SuppressWarnings("ArrayRecordComponent") // it is never compared
@@ -69,8 +71,8 @@ public final class UnsafeCalls {
         if (holder instanceof ByteBuffer buffer && name.equals("get") && offset / Long.BYTES < BUFFER_FIELDS.size()) {
             return Buffers.internalField(buffer, BUFFER_FIELDS.get((int) offset / Long.BYTES));
         }
-        if (offset == UNALIGNED) {
-            return true;
+        if (holder instanceof Class<?> && offset >= MACHINE_TOKEN && offset < FIELD_SPACING && name.startsWith("get")) {
+            return offset == MACHINE_TOKEN ? (Object) true : (Object) SystemCalls.memory(Runtime.getRuntime());
         }
         Cell cell = holder.getClass().isArray() ? element(strand, holder, offset) : field(strand, holder, offset);
         if (cell.type() != type) {
@@ -99,8 +101,8 @@ public final class UnsafeCalls {
         if (field != null) {
             return (field.id() + 1L) * FIELD_SPACING;
         }
-        if (owner.getName().equals("java.nio.Bits") && name.equalsIgnoreCase("UNALIGNED")) {
-            return UNALIGNED;
+        if (owner.getName().equals("java.nio.Bits") && MACHINE_FIELDS.contains(name)) {
+            return MACHINE_TOKEN + MACHINE_FIELDS.indexOf(name);
         }
         boolean isOfBuffer = Buffer.class.isAssignableFrom(owner) && BUFFER_FIELDS.contains(name);
         return (long) Long.BYTES * (isOfBuffer ? BUFFER_FIELDS.indexOf(name) : BUFFER_FIELDS.size());

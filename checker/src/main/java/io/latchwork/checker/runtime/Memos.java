@@ -28,7 +28,7 @@ final class Memos {
     private final Map<CheckedClass, Memo> kept = new HashMap<>();
     private final IdentityHashMap<Object, Shadow> keptShadows = new IdentityHashMap<>();
     private final Set<CheckedClass> spoiled = new HashSet<>();
-    private final Map<Cell, Cell.Saved> touched = new IdentityHashMap<>();
+    private final IdentityHashMap<Cell, Cell.Saved> touched = new IdentityHashMap<>();
     private final Set<Mutex> locked = Collections.newSetFromMap(new IdentityHashMap<>());
     private boolean cannotBePutBack;
 

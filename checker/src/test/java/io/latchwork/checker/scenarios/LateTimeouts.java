@@ -73,10 +73,7 @@ final class LateTimeouts {
                             notifyAll();
                         }
                     }
-                    case "lock" -> {
-                        lock.lock();
-                        lock.unlock();
-                    }
+                    case "lock" -> check(takesLock(), "timed out");
                     default -> done = true;
                 }
             });
