@@ -46,7 +46,7 @@ final class Review {
     /** With the time for the reruns, a review ends within a minute of its first failure. */
     private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(10);
 
-    private static final Duration FOR_QUICK_RERUNS = Duration.ofSeconds(40);
+    private static final Duration FOR_QUICK_RERUNS = Duration.ofSeconds(35);
 
     /** Without a budget these keep the review of one key to five minutes. */
     private static final Duration FOR_DEPENDENTS = Duration.ofSeconds(80);

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * Tells when a harness hangs. One that sleeps is known by the processor time that it does not use, so a busy machine
- * cannot be taken for it. One that spins is known only by its silence.
+ * is not easily taken for it. One that spins is known only by its silence.
  */
 final class HangWatch {
     /** Longer than the ten seconds for which a property waits before it reports a lost wake-up itself. */
@@ -49,16 +49,16 @@ final class HangWatch {
         silence = new Deadline(longestSilence);
     }
 
-    /** Returns why the harness is taken to hang, if it is. */
-    Optional<String> look() {
+    /** Returns why the harness is taken to hang, if it is. Outside a check it may sleep, as it does to fetch a tool. */
+    Optional<String> look(boolean inACheck) {
         if (!nextLook.hasPassed() || !process.isAlive()) {
             return Optional.empty();
         }
         nextLook = new Deadline(BETWEEN_LOOKS);
         Duration now = family().flatMap(member -> member.info().totalCpuDuration().stream())
                 .reduce(Duration.ZERO, Duration::plus);
-        // The sum falls when a child ends, which is a sign of life too.
-        if (now.minus(used).abs().compareTo(SIGN_OF_LIFE) > 0) {
+        // The sum falls when a child ends, which is a sign of life too. It is zero if the system does not tell.
+        if (!inACheck || now.isZero() || now.minus(used).abs().compareTo(SIGN_OF_LIFE) > 0) {
             used = now;
             sleep = new Deadline(longestSleep);
         }

@@ -93,7 +93,7 @@ public final class JobRunner {
                 tally.accept(event);
                 watch.heard();
             }
-            Optional<String> hang = watch.look();
+            Optional<String> hang = watch.look(tally.isInACheck());
             if (hang.isPresent()) {
                 tally.giveUp(hang.get(), watch.stacks(scratch));
                 tally.over = true;
@@ -162,12 +162,16 @@ public final class JobRunner {
             }
         }
 
+        boolean isInACheck() {
+            return unfinished.stream().anyMatch(startedAt::containsKey);
+        }
+
         /** Charges what went wrong to the checks that have no verdict, or else to the job. */
         void giveUp(String why, String detail) {
             if (unfinished.isEmpty()) {
                 add(WHOLE_JOB, Verdict.INCOMPLETE, why, detail);
             }
-            boolean oneWasRunning = unfinished.stream().anyMatch(startedAt::containsKey);
+            boolean oneWasRunning = isInACheck();
             for (String name : List.copyOf(unfinished)) {
                 if (startedAt.containsKey(name)) {
                     add(name, Verdict.INCOMPLETE, "did not finish: " + why, detail);
