@@ -72,8 +72,6 @@ final class IntendedRaces {
             // Structures without locks.
             new Race(Need.FRESH_VALUE, "concurrent/LinkedTransferQueue\\$DualNode", "waiter|next"),
             new Race(Need.FRESH_VALUE, "concurrent/ConcurrentLinkedQueue.*", THROUGH_HANDLE, "(?!appendRelaxed).*"),
-            new Race(Need.FRESH_VALUE, "concurrent/Exchanger\\$Slot", "entry"),
-            new Race(Need.FRESH_VALUE, "concurrent/Exchanger", ELEMENT, "xchg"),
             new Race(Need.FRESH_VALUE, SKIP_LIST + "(\\$Node|\\$Index)?", "head|adder|val|next|right"),
             new Race(Need.LINK, "concurrent/CompletableFuture", THROUGH_HANDLE),
             new Race(Need.LINK, "concurrent/ConcurrentHashMap\\$Tree(Node|Bin)", "left|right|root"),

@@ -28,7 +28,7 @@ final class Substitutes {
                     "java/util/",
                     "ServiceLoader",
                     "java/util/concurrent/",
-                    "AdaptedTask CountedCompleter DelayScheduler ForkJoinPool ForkJoinTask ForkJoinWorkerThread ThreadLocalRandom"));
+                    "AdaptedTask CountedCompleter DelayScheduler Exchanger ForkJoinPool ForkJoinTask ForkJoinWorkerThread ThreadLocalRandom"));
 
     private Substitutes() {}
 

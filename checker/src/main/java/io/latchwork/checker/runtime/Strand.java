@@ -167,7 +167,9 @@ public final class Strand implements Runnable {
         if (takesNoSteps()) {
             long seen = cell.latestBits();
             Shape shape = operation.rule.on(seen, expected, operand);
-            if (shape != null && (flag == null || flag.latestBits() == 0) && (operation.fluke == null || !alone)) {
+            if (shape != null
+                    && (flag == null || flag.latestBits() == 0)
+                    && (operation.fluke == null || initializer != null)) {
                 readSilently(cell);
                 if (shape != Shape.READ) {
                     long bits = operation.rule.result(cell.type(), seen, operand);

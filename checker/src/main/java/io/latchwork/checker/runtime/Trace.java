@@ -118,6 +118,10 @@ public final class Trace {
         return sourceOf(callers());
     }
 
+    public static boolean isInInitializer() {
+        return checkedFrames().stream().anyMatch(frame -> frame.getMethodName().equals(Program.INITIALIZER));
+    }
+
     static List<StackFrame> callers() {
         return withoutLambdaClasses(checkedFrames());
     }

@@ -1,8 +1,11 @@
 package io.latchwork.checker.scenarios;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -34,6 +37,27 @@ final class KeptInitializers {
         static final StringBuilder ALL = new StringBuilder("a");
 
         private Text() {}
+    }
+
+    static final class Prober {
+        static final boolean HAS_SETTINGS = Files.exists(Path.of("/etc"));
+        static final LongAdder TICKS = new LongAdder();
+
+        static {
+            for (int i = 0; i < 30_000; i++) {
+                TICKS.increment();
+            }
+        }
+
+        private Prober() {}
+    }
+
+    @Expect(outcomes = "false 30000")
+    public static class LongAndCuriousInitializer extends Scenario {
+        @Override
+        public Object call() {
+            return Prober.HAS_SETTINGS + " " + Prober.TICKS;
+        }
     }
 
     static final class Holder {

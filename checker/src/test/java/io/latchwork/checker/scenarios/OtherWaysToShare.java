@@ -16,10 +16,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Exchanger;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
@@ -221,6 +223,33 @@ final class OtherWaysToShare {
                 }
             }
             return count;
+        }
+    }
+
+    @Expect(when = "for ever", outcomes = "b a")
+    @Expect(
+            when = "timed",
+            outcomes = {"b a", "none none"})
+    public static class Exchanged extends Scenario {
+        final Exchanger<String> exchanger = new Exchanger<>();
+        final String[] got = new String[2];
+
+        public Exchanged(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> got[0] = offer("a"), () -> got[1] = offer("b"));
+            return got[0] + " " + got[1];
+        }
+
+        private String offer(String item) throws InterruptedException {
+            try {
+                return is("timed") ? exchanger.exchange(item, 1, TimeUnit.SECONDS) : exchanger.exchange(item);
+            } catch (TimeoutException e) {
+                return "none";
+            }
         }
     }
 

@@ -60,9 +60,7 @@ public final class Disk {
         if (DiskSteps.mounted() instanceof Disk disk) {
             return disk;
         }
-        throw Strand.current()
-                .unsupported(
-                        "java.nio.file.Files and other I/O without the simulated disk of --crashes or --io-faults");
+        throw Strand.current().unsupported("java.nio.file.Files and other I/O");
     }
 
     Tree names() {

@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.latchwork.checker.disk.Tree;
 import io.latchwork.checker.jdk.Replaces;
+import io.latchwork.checker.runtime.DiskSteps;
+import io.latchwork.checker.runtime.Trace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -130,8 +132,16 @@ public final class FileCalls {
         return underFreeName(directory, prefix, "", Files::createDirectory);
     }
 
+    /** Without a disk, an initializer that looks for its settings or for a folder to work in finds none, and can make none. */
+    static boolean isProbing() {
+        return DiskSteps.mounted() == null && Trace.isInInitializer();
+    }
+
     /** Null if the path leads nowhere. */
     static @Nullable Integer find(Path path) {
+        if (isProbing()) {
+            return null;
+        }
         try {
             return Disk.current().names().find(DiskPath.placeOf(path));
         } catch (IOException e) {

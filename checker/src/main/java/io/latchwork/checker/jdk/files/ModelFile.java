@@ -141,6 +141,9 @@ public class ModelFile implements Comparable<ModelFile> {
     }
 
     public boolean mkdirs() {
+        if (FileCalls.isProbing()) {
+            return false;
+        }
         return !exists() && succeeds(() -> Files.createDirectories(toPath()));
     }
 
