@@ -128,6 +128,10 @@ public final class Checker {
      * @throws IllegalArgumentException if the scenario has no such method
      */
     public Checker crashes() {
+        if (plan.structure != null) {
+            throw new IllegalArgumentException(
+                    "crashes need a scenario with a recover method, so they do not go with generated scenarios");
+        }
         LoadedScenario.requireRecovery(plan);
         plan.crashes = true;
         return this;

@@ -99,7 +99,7 @@ final class Exploration {
     Round skipTo(int number) throws Unfinished {
         Rounds all = Objects.requireNonNull(rounds);
         for (Round round = next(all); round != null; round = next(all)) {
-            plan.generated = all.describeBounds();
+            plan.generated = all.describeBounds(plan.sample != null);
             if (round.number == number) {
                 return round;
             }
@@ -352,7 +352,7 @@ final class Exploration {
     }
 
     private Result result(Verdict verdict, String reason, @Nullable CounterExample story, @Nullable Path file) {
-        plan.generated = rounds == null ? "" : rounds.describeBounds();
+        plan.generated = rounds == null ? "" : rounds.describeBounds(plan.sample != null);
         Tally all = total();
         all.crashStates = scenario.powerFailures.survivedCount();
         return new Result(

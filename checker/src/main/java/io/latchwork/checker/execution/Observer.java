@@ -10,4 +10,9 @@ public interface Observer {
 
     /** Returns the ending that is to count, which is the given one if it has no objection. */
     Ending judge(Execution execution, Ending ending);
+
+    /** Whether the executions are those of many small scenarios, so that the search soon gets to each. */
+    default boolean judgesManyScenarios() {
+        return false;
+    }
 }

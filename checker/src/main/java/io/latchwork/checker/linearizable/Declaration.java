@@ -11,7 +11,7 @@ import java.util.TreeSet;
 /** What the user has said about a class. It holds only names and values, so that a saved counter-example can keep it. */
 public final class Declaration {
     /** An order of so many calls fits in a {@code long}. */
-    private static final int MAX_CALLS = 8;
+    static final int MAX_CALLS = 8;
 
     public final String subject;
     public String specification;

@@ -49,11 +49,7 @@ final class ForcedGraph {
 
     /** Whether it is an access that coherence orders with the others to its variable. */
     static boolean isCoherent(Action action) {
-        return action.isAccess() && isCoherent(action.event());
-    }
-
-    static boolean isCoherent(Event access) {
-        return access.mode() != Mode.PLAIN;
+        return action.isAccess() && action.event().mode() != Mode.PLAIN;
     }
 
     /** Null if an axiom is broken, or if the actions that are left all wait for each other. */
@@ -137,8 +133,12 @@ final class ForcedGraph {
                 break;
             }
         }
-        if (base.position() < location.oldestVisible(thread, shape == Shape.WRITE)
-                || !graph.allows(thread, location, shape, event.mode(), base)) {
+        boolean isRacyRead = event.mode() == Mode.RACY && shape == Shape.READ;
+        boolean isVisible = isRacyRead
+                ? base.position() >= location.oldestVisibleToRacyRead(thread)
+                        && !location.isHidden(base.position(), thread)
+                : base.position() >= location.oldestVisible(thread, shape == Shape.WRITE);
+        if (!isVisible || !graph.allows(thread, location, shape, event.mode(), base)) {
             return false;
         }
         copies.put(event, graph.addAccess(thread, location, shape, event.mode(), base, event.value(), 0));

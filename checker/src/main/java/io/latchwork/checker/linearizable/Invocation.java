@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Invocation(
         int thread, int call, Action begin, @Nullable Action end) {
-    /** Each thread's are in their order. */
+    /** In the order in which their beginnings were added to the execution. */
     static List<Invocation> allIn(Execution execution) {
-        List<Invocation> all = new ArrayList<>();
+        List<Invocation> all = new ArrayList<>(Declaration.MAX_CALLS);
         int[] latest = new int[execution.threads().size()];
         for (Action action : execution.actions()) {
             if (action.step.operation == Operation.RETURN) {
                 Invocation open = all.get(latest[action.thread]);
                 all.set(latest[action.thread], new Invocation(open.thread, open.call, open.begin, action));
-            } else if (action.step.detail instanceof Client.NextCall cue) {
+            } else if (action.step.operation == Operation.CUE && action.step.detail instanceof Client.NextCall cue) {
                 int call = (int) cue.replyIn(execution.pickedCase());
                 if (call >= 0) {
                     latest[action.thread] = all.size();
@@ -50,7 +50,10 @@ record Invocation(
 
     /** Such as {@code poll(): null}. */
     String describe(List<Call> calls) {
-        String outcome = hasReturned() ? result().text() : "has not returned";
-        return calls.get(call) + (outcome.isEmpty() ? "" : ": " + outcome);
+        return calls.get(call) + (outcome().isEmpty() ? "" : ": " + outcome());
+    }
+
+    String outcome() {
+        return hasReturned() ? result().text() : "has not returned";
     }
 }

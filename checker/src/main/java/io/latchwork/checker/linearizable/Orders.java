@@ -4,6 +4,7 @@ import io.latchwork.checker.execution.Action;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.memory.Event;
 import io.latchwork.checker.memory.Location;
+import io.latchwork.checker.step.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class Orders {
     private final List<Invocation> calls;
     private final Behaviour specification;
     private final long happensBefore;
+    private final int returned;
     private final List<Forced> forced = new ArrayList<>();
 
     Orders(Execution execution, List<Invocation> calls, Behaviour specification) {
@@ -41,7 +43,9 @@ final class Orders {
         this.calls = calls;
         this.specification = specification;
         long order = 0;
+        int count = 0;
         for (int first = 0; first < calls.size(); first++) {
+            count += calls.get(first).hasReturned() ? 1 : 0;
             for (int second = 0; second < calls.size(); second++) {
                 if (calls.get(first).hasReturned()
                         && calls.get(first)
@@ -53,6 +57,7 @@ final class Orders {
             }
         }
         happensBefore = order;
+        returned = count;
     }
 
     /** Null if the execution is linearizable. Otherwise pairs with which it is not, of which none can be left out. */
@@ -92,9 +97,8 @@ final class Orders {
         if (!findSequence(order, specification, 0, sequence)) {
             return forced.isEmpty() || ForcedGraph.isConsistent(execution, forced);
         }
-        int length = (int) calls.stream().filter(Invocation::hasReturned).count();
         long tried = excluded;
-        for (int late = 1; late < length; late++) {
+        for (int late = 1; late < returned; late++) {
             for (int early = 0; early < late; early++) {
                 int first = sequence[late];
                 int second = sequence[early];
@@ -133,9 +137,10 @@ final class Orders {
 
     /** The pairs that coherence forbids: an access of the second call comes before one of the first at some variable. */
     private long refutedPairs() {
+        byte[] callsByStamp = callsByStamp();
         long refuted = 0;
         for (Action access : execution.actions()) {
-            int own = ForcedGraph.isCoherent(access) ? callOf(access.event()) : -1;
+            int own = access.isAccess() ? callsByStamp[access.event().stamp()] - 1 : -1;
             if (own < 0) {
                 continue;
             }
@@ -145,7 +150,7 @@ final class Orders {
             Location location = access.variable().location;
             for (int position = 1; position < location.writeCount(); position++) {
                 Event write = location.write(position);
-                int other = write.thread() == event.thread() || !ForcedGraph.isCoherent(write) ? -1 : callOf(write);
+                int other = write.thread() == event.thread() ? -1 : callsByStamp[write.stamp()] - 1;
                 if (other >= 0) {
                     refuted |= position <= seen ? pair(own, other) : pair(other, own);
                 }
@@ -154,16 +159,21 @@ final class Orders {
         return refuted;
     }
 
-    /** Negative if the event is part of none. */
-    private int callOf(Event event) {
-        for (int index = calls.size() - 1; index >= 0; index--) {
-            Event begin = calls.get(index).begin().event();
-            if (begin.thread() == event.thread() && begin.stamp() < event.stamp()) {
-                Action end = calls.get(index).end();
-                return end == null || event.stamp() < end.event().stamp() ? index : -1;
+    /** By the stamp of each coherent access, 1 more than the call that it is part of. It is 0 for all other events. */
+    private byte[] callsByStamp() {
+        byte[] byStamp = new byte[execution.eventCount() + 1];
+        byte[] present = new byte[execution.threads().size()];
+        int begun = 0;
+        for (Action action : execution.actions()) {
+            if (ForcedGraph.isCoherent(action)) {
+                byStamp[action.event().stamp()] = present[action.thread];
+            } else if (begun < calls.size() && calls.get(begun).begin() == action) {
+                present[action.thread] = (byte) ++begun;
+            } else if (action.step.operation == Operation.RETURN) {
+                present[action.thread] = 0;
             }
         }
-        return -1;
+        return byStamp;
     }
 
     private long orderWith(List<Forced> pairs) {

@@ -5,8 +5,9 @@ import io.latchwork.checker.execution.Ending;
 import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.Observer;
 import io.latchwork.checker.runtime.Setup;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -29,7 +30,9 @@ public final class Round implements Observer {
     final List<int[]> sampleHistories;
 
     private final Specification specification;
-    private final Set<String> outcomes = ConcurrentHashMap.newKeySet();
+
+    /** For each call, by what it has come to, the text of the two together. */
+    private final List<Map<String, String>> outcomes = new ArrayList<>();
 
     Round(
             int number,
@@ -45,6 +48,7 @@ public final class Round implements Observer {
         this.calls = calls;
         this.specification = specification;
         this.sampleHistories = specification.sampleHistories();
+        calls.forEach(call -> outcomes.add(new ConcurrentHashMap<>()));
     }
 
     /** The program that stands for all its scenarios. */
@@ -53,8 +57,13 @@ public final class Round implements Observer {
     }
 
     /** Each call with each result that it has had, such as {@code poll(): null}. */
-    public Set<String> outcomes() {
-        return outcomes;
+    public List<String> outcomes() {
+        return outcomes.stream().flatMap(known -> known.values().stream()).toList();
+    }
+
+    @Override
+    public boolean judgesManyScenarios() {
+        return true;
     }
 
     @Override
@@ -63,7 +72,7 @@ public final class Round implements Observer {
             return ending;
         }
         List<Invocation> made = Invocation.allIn(execution);
-        boolean allReturned = made.stream().allMatch(Invocation::hasReturned);
+        boolean allReturned = ending instanceof Ending.Passed || made.stream().allMatch(Invocation::hasReturned);
         if (allReturned && !execution.thread(0).hasEnded()) {
             return ending; // the constructor is stuck
         }
@@ -71,15 +80,21 @@ public final class Round implements Observer {
             specification.note(made);
             return new Ending.Passed("");
         }
-        if (made.stream().anyMatch(this::isWronglyBlocked)) {
+        if (!allReturned && made.stream().anyMatch(this::isWronglyBlocked)) {
             return ending;
         }
         List<Orders.Forced> forced = new Orders(execution, made, specification.behaviour()).findUnexplained();
         if (forced != null) {
             return allReturned ? unexplained(execution, forced) : ending;
         }
-        made.forEach(call -> outcomes.add(call.describe(calls)));
-        return new Ending.Passed(made.get(0).describe(calls));
+        made.forEach(this::outcomeOf);
+        return new Ending.Passed(outcomeOf(made.get(0)));
+    }
+
+    private String outcomeOf(Invocation call) {
+        Map<String, String> known = outcomes.get(call.call());
+        String outcome = known.get(call.outcome());
+        return outcome != null ? outcome : known.computeIfAbsent(call.outcome(), key -> call.describe(calls));
     }
 
     /** Puts the calls and their results ahead of the story of a failed execution. */

@@ -59,12 +59,13 @@ public final class Rounds {
     }
 
     /** What a pass covers. */
-    public String describeBounds() {
+    public String describeBounds(boolean isSampled) {
         String count =
                 finishedSize == declaration.calls ? String.format(Locale.ROOT, " (%,d in all)", finishedScenarios) : "";
-        StringBuilder text =
-                new StringBuilder("linearizable in every scenario of up to " + count(declaration.calls, "call")
-                        + " on up to " + count(declaration.threads, "thread") + count + " of " + operations.describe());
+        StringBuilder text = new StringBuilder(
+                "linearizability of " + (isSampled ? "a sample for each size of the scenarios" : "every scenario")
+                        + " with up to " + count(declaration.calls, "call") + " on up to "
+                        + count(declaration.threads, "thread") + count + " of " + operations.describe());
         declaration.keptToOneThread.forEach(names -> text.append("; one thread calls " + String.join(" and ", names)));
         return text
                 + (declaration.specification.equals(declaration.subject)

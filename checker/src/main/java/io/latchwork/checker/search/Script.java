@@ -5,6 +5,7 @@ import io.latchwork.checker.execution.Execution;
 import io.latchwork.checker.execution.Options;
 import io.latchwork.checker.execution.Standstill;
 import io.latchwork.checker.execution.ThreadState;
+import io.latchwork.checker.step.Operation;
 import io.latchwork.checker.step.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,9 @@ public record Script(List<Line> lines) {
         }
         if (option == Options.TIMEOUT && thread.canTimeOut()) {
             return null;
+        }
+        if (thread.next().operation == Operation.PICK_CASE && option >= 0 && option < thread.next().operand) {
+            return null; // there can be too many to list for each
         }
         for (int possible : execution.options().of(thread, Options.ALL_WRITES)) {
             if (possible == option) {

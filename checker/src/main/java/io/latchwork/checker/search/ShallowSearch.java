@@ -18,8 +18,12 @@ final class ShallowSearch {
     /** The main search does this much work for each unit done here. */
     private static final int PACE = 4;
 
+    /** Among many small scenarios it seldom wins, and it has to run their Java all over again. */
+    private static final int SLOWDOWN = 16;
+
     private final Contention contention = new Contention();
     private final int lastBound;
+    private final int slowdown;
     private @Nullable Job job;
     private Tally tally = new Tally();
     private int bound;
@@ -33,11 +37,12 @@ final class ShallowSearch {
                 ? -1
                 : Math.min(MAX_PREEMPTIONS, problem.preemptions().orElse(Integer.MAX_VALUE) - 1);
         over = lastBound < 0;
+        slowdown = problem.observer().judgesManyScenarios() ? SLOWDOWN : 1;
     }
 
     /** How much work the main search is to have done by the time that this one has got to where it is. */
     long due() {
-        return HEAD_START + PACE * work;
+        return slowdown * (HEAD_START + PACE * work);
     }
 
     boolean isOver() {

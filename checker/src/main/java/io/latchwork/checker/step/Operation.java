@@ -59,7 +59,7 @@ public enum Operation {
     /** Picks one of as many cases as the operand says, without telling the thread which. */
     PICK_CASE("choose", Kind.REQUEST),
     /** Marks a point of the thread, and asks what it does next in the picked case. {@code detail} is a {@link Cue}. */
-    CUE("call", Kind.REQUEST),
+    CUE("invoke", Kind.REQUEST),
     /** The operand is how long the reading itself takes. */
     READ_CLOCK("read the clock", Kind.REQUEST),
     /** Reads the clock where an interval begins, so that a jump would change nothing. */

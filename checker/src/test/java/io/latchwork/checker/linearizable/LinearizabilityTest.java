@@ -20,6 +20,7 @@ import io.latchwork.checker.linearizable.Subjects.LosingCounter;
 import io.latchwork.checker.linearizable.Subjects.OnlyInherits;
 import io.latchwork.checker.linearizable.Subjects.OwnCounts;
 import io.latchwork.checker.linearizable.Subjects.RacingCounter;
+import io.latchwork.checker.linearizable.Subjects.RacyRegister;
 import io.latchwork.checker.linearizable.Subjects.ReturnsAnObject;
 import io.latchwork.checker.linearizable.Subjects.SingleConsumer;
 import io.latchwork.checker.linearizable.Subjects.SpinGate;
@@ -85,7 +86,7 @@ class LinearizabilityTest {
         List<String> steps = failure.steps().stream()
                 .map(step -> step.thread() + " " + step.action())
                 .toList();
-        assertTrue(steps.indexOf("2 return") < steps.lastIndexOf("1 call"), failure::toString);
+        assertTrue(steps.indexOf("2 return") < steps.lastIndexOf("1 invoke"), failure::toString);
     }
 
     @Test
@@ -98,7 +99,9 @@ class LinearizabilityTest {
 
     @Test
     void anOperationCanBeKeptToOneThread() {
-        assertEquals(Kind.EXCEPTION, failure(Linearizability.of(SingleConsumer.class)).kind());
+        assertEquals(
+                Kind.EXCEPTION,
+                failure(Linearizability.of(SingleConsumer.class)).kind());
         Result result =
                 Linearizability.of(SingleConsumer.class).oneThread("consume").verify();
         assertContains(result.bounds(), "one thread calls consume");
@@ -111,7 +114,8 @@ class LinearizabilityTest {
         assertTrue(gate.checker().arguments("all").verify().outcomes().contains("pass(): has not returned"));
         CounterExample failure = failure(gate.checker().arguments("one"));
         assertEquals(Kind.DEADLOCK, failure.kind());
-        assertContains(failure.toString(), "No order of the calls explains their results and leaves the others blocked");
+        assertContains(
+                failure.toString(), "No order of the calls explains their results and leaves the others blocked");
     }
 
     @Test
@@ -122,10 +126,13 @@ class LinearizabilityTest {
 
     @Test
     void anOperationCanTakeItsThreadsNumber() {
-        assertEquals(Kind.DATA_RACE, failure(Linearizability.of(OwnCounts.class)).kind());
+        assertEquals(
+                Kind.DATA_RACE, failure(Linearizability.of(OwnCounts.class)).kind());
         Result result =
                 Linearizability.of(OwnCounts.class).threadNumber("increment").verify();
-        assertTrue(result.outcomes().containsAll(Set.of("increment(0): 3", "increment(3): 0")), result.outcomes()::toString);
+        assertTrue(
+                result.outcomes().containsAll(Set.of("increment(0): 3", "increment(3): 0")),
+                result.outcomes()::toString);
     }
 
     @Test
@@ -168,6 +175,28 @@ class LinearizabilityTest {
     }
 
     @Test
+    void aToleratedRaceIsJudgedByItsResults() {
+        assertContains(
+                failure(Linearizability.of(RacingCounter.class).checker().tolerateRaces())
+                        .summary(),
+                "not linearizable");
+        CounterExample stale = failure(
+                Linearizability.of(RacyRegister.class).calls(3).checker().tolerateRaces());
+        assertContains(stale.toString(), "set() returned before");
+    }
+
+    @Test
+    void aSampleIsNotCalledEveryScenario() {
+        Result result = queue().checker().sample(50, 1).lateTimeouts().verify();
+        assertTrue(result.isSampled());
+        assertContains(result.bounds(), "a sample for each size");
+        assertContains(
+                failure(Linearizability.of(LosingCounter.class).checker().sample(200, 1))
+                        .summary(),
+                "not linearizable");
+    }
+
+    @Test
     void tooManyScenariosAreNoPass() {
         Result result = Linearizability.of(FailsAtSeven.class)
                 .values("add", IntStream.range(10, 510).boxed().toList())
@@ -198,6 +227,7 @@ class LinearizabilityTest {
         assertRefused("is no int", queue().threadNumber("poll")::checker);
         assertRefused("from 1 to 8", () -> queue().calls(9));
         assertRefused("cannot be declared alike", () -> queue().checker().alike("Thread-1", "Thread-2"));
+        assertRefused("do not go with generated scenarios", queue().checker()::crashes);
         assertRefused("takes no arguments", Linearizability.of(Flags.class).checker()::explore);
     }
 
@@ -213,7 +243,8 @@ class LinearizabilityTest {
     private CounterExample failure(Checker checker) {
         Result result = checker.saveIn(directory).explore();
         assertEquals(Verdict.FAILED, result.verdict(), result::toString);
-        Result again = Checker.replay(result.replayFile().orElseThrow(), getClass().getClassLoader());
+        Result again =
+                Checker.replay(result.replayFile().orElseThrow(), getClass().getClassLoader());
         assertEquals(result.counterExample(), again.counterExample(), again::toString);
         return result.counterExample().orElseThrow();
     }

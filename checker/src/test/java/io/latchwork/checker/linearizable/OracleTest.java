@@ -173,7 +173,7 @@ class OracleTest {
                 .explore();
         long calls = result.counterExample().stream()
                 .flatMap(story -> story.steps().stream())
-                .filter(step -> step.action().equals("call"))
+                .filter(step -> step.action().equals("invoke"))
                 .count();
         int expected = fails(first, second, "1 1", "1 2", "2 2")
                 ? 2

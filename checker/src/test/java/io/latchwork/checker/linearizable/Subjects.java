@@ -94,6 +94,30 @@ public final class Subjects {
         }
     }
 
+    /** A caller whose two racing reads disagree gets 0 from then on. */
+    public static class RacyRegister {
+        private final ThreadLocal<Boolean> confused = ThreadLocal.withInitial(() -> false);
+        private volatile int copy;
+        private int value;
+
+        public void set() {
+            value = 1;
+            copy = 1;
+        }
+
+        public void look() {
+            confused.set(value > value());
+        }
+
+        public int get() {
+            return confused.get() ? 0 : copy;
+        }
+
+        private int value() {
+            return value;
+        }
+    }
+
     public static class SingleConsumer {
         private final AtomicInteger produced = new AtomicInteger();
         private volatile int consumed;

@@ -44,6 +44,38 @@ class ExploreCommandTest {
         }
     }
 
+    public static class Counter {
+        private int count;
+
+        public synchronized int increment() {
+            return count++;
+        }
+    }
+
+    public static class Doubler {
+        private int count;
+
+        public int increment() {
+            return 2 * count++;
+        }
+    }
+
+    @Test
+    void aClassIsCheckedAgainstItselfOrASpecification() throws Exception {
+        String name = Counter.class.getCanonicalName();
+        assertEquals(0, explore("--linearizable", name), said);
+        assertEquals(
+                "BOUNDED", results().get(0).getAsJsonObject().get("verdict").getAsString());
+
+        assertEquals(1, explore("--linearizable", "--spec", Doubler.class.getCanonicalName(), name), said);
+        assertEquals(
+                1,
+                run("replay", results().get(0).getAsJsonObject().get("replay").getAsString()),
+                said);
+        assertTrue(said.contains("In the specification, increment() comes to: 2"), said);
+        assertOneLine(explore("--spec", name, RACY), "--spec needs --linearizable");
+    }
+
     @Test
     void aPassListsItsOutcomesUnderTheNameGiven() throws Exception {
         String name = Racy.class.getCanonicalName();
