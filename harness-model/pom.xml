@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>io.latchwork</groupId>
+      <artifactId>latchwork-specs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.latchwork</groupId>
       <artifactId>latchwork-checker</artifactId>
       <scope>test</scope>
     </dependency>

@@ -10,5 +10,12 @@
 
   <artifactId>latchwork-specs</artifactId>
   <name>Latchwork specifications</name>
-  <description>What correct means: a sequential Java specification and a Promela model for each algorithm.</description>
+  <description>What correct means: the operations of each algorithm, their sequential specification and a Promela model.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.latchwork</groupId>
+      <artifactId>latchwork-algorithms</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -13,6 +13,13 @@ import org.junit.jupiter.api.Test;
 
 class FastPathLocksCheck {
     @Test
+    void triesAreLinearizable() {
+        Model.linearizable(FastPathOperations.class, TryLockSpec.class, 3, 2)
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void twoThreads() {
         Model.of(SlotClients.class)
                 .scripts(Model.pairsOf("weak", "two-weak", "strong", "try-strong", "upgrade", "strong:1"))

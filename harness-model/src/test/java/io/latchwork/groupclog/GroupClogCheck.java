@@ -6,6 +6,19 @@ import org.junit.jupiter.api.Test;
 
 class GroupClogCheck {
     @Test
+    void updatesAreLinearizable() {
+        Model.linearizable(GroupUpdateOperations.class, GroupUpdateSpec.class, Settings.bound(3, 4), 3)
+                .bounded(2);
+    }
+
+    @Test
+    void statusesAreLinearizable() {
+        Model.linearizable(CommitLogOperations.class, CommitLogSpec.class, 3, 2)
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void twoUpdaters() {
         Model.of(Updaters.class)
                 .scripts("add | add", "read add | throw", "add add | add throw")

@@ -1,8 +1,6 @@
 package io.latchwork.groupclog;
 
 import io.latchwork.internal.Parker;
-import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.LockClients;
 import io.latchwork.model.Clients;
 import java.io.IOException;
 
@@ -67,10 +65,7 @@ public final class StatusClients extends Clients {
     }
 
     private static CommitLog toyLog(PageStore store) throws IOException {
-        return CommitLog.builder()
-                .buffers(1)
-                .toy(() -> LockClients.lock(LWLock.Policy.BARGING, "0"), Parker.system())
-                .open(store);
+        return CommitLogOperations.toy(0, Parker.system()).buffers(1).open(store);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.latchwork.groupclog;
 
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.LockClients;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.model.Clients;
 import java.io.IOException;
 
@@ -18,18 +18,13 @@ public final class Updaters extends Clients {
         final Thread caller = Thread.currentThread();
     }
 
-    private final LWLock lock = LockClients.lock(LWLock.Policy.BARGING, "0");
+    private final LWLock lock = LWLockOperations.lock(Parker.system());
     private final GroupUpdate<Request, IOException> group;
     private int total;
 
     public Updaters(String... arguments) {
         super(arguments[0]);
         group = new GroupUpdate<>(lock, this::apply, Parker.system(), Integer.parseInt(arguments[1]));
-    }
-
-    /** The shipped class with its real parker and no spinning. */
-    public static <R, X extends Exception> GroupUpdate<R, X> group(LWLock lock, GroupUpdate.Action<R, X> action) {
-        return new GroupUpdate<>(lock, action, Parker.system(), 0);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.latchwork.groupclog;
 
-import io.latchwork.lwlock.LWLock.Policy;
-import io.latchwork.lwlock.LockClientsWithoutCarrier;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.model.ClientsWithoutCarrier;
 
 /** Three platform and virtual threads that each make one {@code update}. */
@@ -11,7 +10,7 @@ public final class UpdatersWithoutCarrier extends ClientsWithoutCarrier {
 
     public UpdatersWithoutCarrier(String... arguments) {
         super(arguments[0]);
-        group = new GroupUpdate<>(LockClientsWithoutCarrier.lock(Policy.BARGING, this), request -> applied++, this, 0);
+        group = new GroupUpdate<>(LWLockOperations.lock(this), request -> applied++, this, 0);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.latchwork.groupcommit;
 
 import io.latchwork.model.Clients;
+import io.latchwork.specs.Form;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
@@ -11,7 +12,6 @@ import java.util.concurrent.TimeoutException;
  * state is plain.
  */
 public final class Committers extends Clients {
-    private static final Duration TIMEOUT = Duration.ofSeconds(1);
     private static final Duration FLUSH_TIME = Duration.ofMillis(10);
 
     private final GroupCommit commit;
@@ -37,21 +37,12 @@ public final class Committers extends Clients {
     protected String perform(String operation) throws InterruptedException {
         int position = operation.charAt(operation.length() - 1) - '0';
         try {
-            switch (operation.substring(0, operation.indexOf(':'))) {
-                case "commit" -> commit.awaitDurable(position);
-                case "interruptible" -> commit.awaitDurableInterruptibly(position);
-                case "timed" -> commit.awaitDurable(position, TIMEOUT);
-                case "try" -> {
-                    if (!commit.tryAwaitDurable(position)) {
-                        return "gave up";
-                    }
+            if (operation.startsWith("poll")) {
+                if (commit.durablePosition() < position) {
+                    return "not yet";
                 }
-                case "poll" -> {
-                    if (commit.durablePosition() < position) {
-                        return "not yet";
-                    }
-                }
-                default -> throw new IllegalArgumentException(operation);
+            } else if (!GroupCommitOperations.await(commit, position, Form.of(operation), Form.TIMEOUT)) {
+                return "gave up";
             }
         } catch (TimeoutException e) {
             return "gave up";

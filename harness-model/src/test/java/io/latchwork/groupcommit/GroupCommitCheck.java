@@ -2,11 +2,57 @@ package io.latchwork.groupcommit;
 
 import io.latchwork.kit.Settings;
 import io.latchwork.model.Model;
+import io.latchwork.model.TimedCall;
 import org.junit.jupiter.api.Test;
 
 class GroupCommitCheck {
+    /** Two slow flushes follow each other, and each stops short of the caller's position. */
+    public static final class Timed extends TimedCall {
+        private final GroupCommit commit = GroupCommitOperations.withoutDelay(this::flush, this);
+        private final Thread main = Thread.currentThread();
+        private Stretch[] flushes;
+        private int flushed;
+
+        @Override
+        protected boolean attempt() throws Exception {
+            commit.awaitDurable(3, TIMEOUT);
+            return true;
+        }
+
+        @Override
+        protected void obstruct(Stretch first, Stretch second) throws Exception {
+            flushes = new Stretch[] {first, second};
+            commit.awaitDurable(1);
+            commit.awaitDurable(2);
+        }
+
+        private long flush(long upTo) {
+            if (Thread.currentThread() != main) {
+                return upTo;
+            }
+            try {
+                flushes[flushed].pass();
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+            return ++flushed;
+        }
+    }
+
     private static Model committers(String... scripts) {
         return Model.of(Committers.class).scripts(scripts).with("device", "works", "stops-short", "fails");
+    }
+
+    @Test
+    void commitsAreLinearizable() {
+        Model.linearizable(GroupCommitOperations.class, GroupCommitSpec.class, Settings.bound(3, 4), 2)
+                .options(checker -> checker.clockJumps(0))
+                .complete();
+    }
+
+    @Test
+    void timedCallsEndOnTime() {
+        TimedCall.model(Timed.class).complete();
     }
 
     @Test

@@ -11,6 +11,13 @@ import org.junit.jupiter.api.Test;
 
 class LazyVxidLocksCheck {
     @Test
+    void waitsAreLinearizable() {
+        Model.linearizable(LazyVxidOperations.class, LatchSpec.class, Settings.bound(3, 4), 2)
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void twoThreads() {
         Model.of(VxidClients.class)
                 .scripts(
@@ -40,7 +47,6 @@ class LazyVxidLocksCheck {
     void aMoveBesideAnotherEntry() {
         Model.of(ManagerClients.class)
                 .scripts("upkeep:a end | await:1")
-                .with("spins", "0")
                 .with("partitions", "1")
                 .bounded(Settings.bound(2, 4));
     }

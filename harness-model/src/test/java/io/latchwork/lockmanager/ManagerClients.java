@@ -6,6 +6,7 @@ import static io.latchwork.LockMode.SHARE_UPDATE_EXCLUSIVE;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
+import io.latchwork.internal.Parker;
 import io.latchwork.lazyvxid.Vxid;
 import io.latchwork.model.Clients;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Backends of one lock manager, in a transaction if their script has an {@code end}. The arguments are a script, a spin count and the number of
+ * Backends of one lock manager, in a transaction if their script has an {@code end}. The arguments are a script and the number of
  * partitions. Keys are letters. A backend keeps its locks until it unlocks or ends, or until it is a victim; an operation that
  * starts with {@code ^} has its lock before the threads start. Exclusion needs no assertion, since the data is plain.
  */
@@ -30,8 +31,8 @@ public final class ManagerClients extends Clients {
 
     public ManagerClients(String... arguments) throws DeadlockException, InterruptedException {
         super(arguments[0]);
-        manager = ModelManagers.<String>of(arguments[1])
-                .sizes(Integer.parseInt(arguments[2]), 1)
+        manager = LockManagerOperations.<String>toy(Parker.system())
+                .sizes(Integer.parseInt(arguments[1]), 1)
                 .build();
         for (String script : arguments[0].split(" \\| ", -1)) {
             Backend<String> backend = manager.connect("b" + (backends.size() + 1));

@@ -2,6 +2,7 @@ package io.latchwork.lockmanager;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
+import io.latchwork.internal.Parker;
 import io.latchwork.model.Clients;
 import java.util.List;
 
@@ -14,7 +15,7 @@ public final class Neighbours extends Clients {
         super("0 | 1");
         work = arguments[0];
         LockManager.Builder<String> settings =
-                work.equals("table locks") ? ModelManagers.of("0") : new LockManager.Builder<>();
+                work.equals("table locks") ? LockManagerOperations.toy(Parker.system()) : new LockManager.Builder<>();
         LockManager<String> manager = settings.build();
         backends = List.of(manager.connect("b1"), manager.connect("b2"));
         if (work.equals("weak locks")) {

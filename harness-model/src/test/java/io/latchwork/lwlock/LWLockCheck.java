@@ -1,15 +1,73 @@
 package io.latchwork.lwlock;
 
 import io.latchwork.kit.Settings;
+import io.latchwork.lwlock.WaitQueueSpec.Mode;
 import io.latchwork.model.Model;
+import io.latchwork.model.TimedCall;
+import io.latchwork.specs.Form;
 import org.junit.jupiter.api.Test;
 
 class LWLockCheck {
+    /** A writer lets go, and takes the lock again. */
+    public static final class Timed extends TimedCall {
+        private final Mode mode;
+        private final LWLock lock;
+
+        public Timed(String... arguments) {
+            mode = Mode.valueOf(arguments[0]);
+            lock = LWLockOperations.lock(LWLock.Policy.BARGING, Integer.parseInt(arguments[1]), this);
+        }
+
+        @Override
+        protected boolean attempt() throws Exception {
+            if (!LWLockOperations.acquire(lock, mode, Form.TIMED, TIMEOUT)) {
+                return mode == Mode.UNTIL_FREE;
+            }
+            if (mode == Mode.SHARED) {
+                lock.unlockShared();
+            } else {
+                lock.unlockExclusive();
+            }
+            return true;
+        }
+
+        @Override
+        protected void obstruct(Stretch first, Stretch second) throws Exception {
+            lock.lockExclusive();
+            first.pass();
+            lock.unlockExclusive();
+            lock.lockExclusive();
+            second.pass();
+        }
+    }
+
     private static Model clients(String... scripts) {
         return Model.of(LockClients.class)
                 .scripts(scripts)
                 .with("policy", "BARGING", "FAIR_TO_WRITERS")
                 .with("spins", "0", Model.SHIPPED_SPINS);
+    }
+
+    @Test
+    void sectionsAreLinearizable() {
+        Model.linearizable(LWLockOperations.class, GuardedCounterSpec.class, Settings.bound(2, 3), 2)
+                .with("policy", "BARGING", "FAIR_TO_WRITERS")
+                .options(checker -> checker.clockJumps(0))
+                .complete();
+    }
+
+    @Test
+    void triesAreLinearizable() {
+        Model.linearizable(TryOperations.class, LWLockSpec.class, Settings.bound(3, 4), 3)
+                .complete();
+    }
+
+    @Test
+    void timedCallsEndOnTime() {
+        TimedCall.model(Timed.class)
+                .with("mode", "SHARED", "EXCLUSIVE", "UNTIL_FREE")
+                .with("spins", "0", Model.SHIPPED_SPINS)
+                .complete();
     }
 
     @Test
@@ -72,5 +130,15 @@ class LWLockCheck {
                 .scripts("write | virtual-write | write", "write | virtual-read | read", "write | virtual-read | write")
                 .with("policy", "BARGING", "FAIR_TO_WRITERS")
                 .bounded(Settings.bound(2, 3));
+    }
+
+    /** The second release finds a reader at the head of the queue, who must wait for the virtual writer that is awake. */
+    @Test
+    void aStandInIsWokenAlthoughNobodyIsPicked() {
+        Model.of(LockClientsWithoutCarrier.class)
+                .scripts("write-twice | virtual-write | virtual-read | write")
+                .with("policy", "FAIR_TO_WRITERS")
+                .options(checker -> checker.spuriousWakeUps(0))
+                .bounded(2);
     }
 }

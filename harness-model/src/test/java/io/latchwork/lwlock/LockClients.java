@@ -2,8 +2,9 @@ package io.latchwork.lwlock;
 
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock.Policy;
+import io.latchwork.lwlock.WaitQueueSpec.Mode;
 import io.latchwork.model.Clients;
-import java.time.Duration;
+import io.latchwork.specs.Form;
 import java.util.concurrent.TimeoutException;
 
 /**
@@ -11,55 +12,38 @@ import java.util.concurrent.TimeoutException;
  * what the lock guards is plain, so two holders in conflict, or a release that publishes too little, are a data race.
  */
 public final class LockClients extends Clients {
-    private static final Duration TIMEOUT = Duration.ofSeconds(1);
-
     private final LWLock lock;
     private int writes;
 
     public LockClients(String... arguments) {
         super(arguments[0]);
-        lock = lock(Policy.valueOf(arguments[1]), arguments[2]);
-    }
-
-    /** The shipped class with its real parker, and a spin count small enough to explore. */
-    public static LWLock lock(Policy policy, String spins) {
-        return new LWLock(new Tuning(policy, Integer.parseInt(spins), Parker.system()));
+        lock = LWLockOperations.lock(Policy.valueOf(arguments[1]), Integer.parseInt(arguments[2]), Parker.system());
     }
 
     @Override
     protected String perform(String operation) throws InterruptedException {
-        switch (operation) {
-            case "write" -> lock.lockExclusive();
-            case "read" -> lock.lockShared();
-            case "interruptible-write" -> lock.lockExclusiveInterruptibly();
-            case "interruptible-read" -> lock.lockSharedInterruptibly();
-            case "downgrade" -> {
-                lock.lockExclusive();
-                writes++;
-                lock.downgrade();
-            }
-            default -> {
-                return attempt(operation);
-            }
+        if (operation.equals("downgrade")) {
+            lock.lockExclusive();
+            writes++;
+            lock.downgrade();
+            return read();
         }
-        return operation.endsWith("write") ? write() : read();
-    }
-
-    private String attempt(String operation) throws InterruptedException {
+        Mode mode = modeOf(operation);
+        Form form = Form.of(operation);
         try {
-            return switch (operation) {
-                case "try-write" -> lock.tryLockExclusive() ? write() : "refused";
-                case "try-read" -> lock.tryLockShared() ? read() : "refused";
-                case "timed-write" -> lock.tryLockExclusive(TIMEOUT) ? write() : "timed out";
-                case "timed-read" -> lock.tryLockShared(TIMEOUT) ? read() : "timed out";
-                case "or-wait" -> lock.lockExclusiveOrWait() ? write() : "saw it free";
-                case "timed-or-wait" -> lock.lockExclusiveOrWait(TIMEOUT) ? write() : "saw it free";
-                case "interruptible-or-wait" -> lock.lockExclusiveOrWaitInterruptibly() ? write() : "saw it free";
-                default -> throw new IllegalArgumentException(operation);
-            };
+            if (LWLockOperations.acquire(lock, mode, form, Form.TIMEOUT)) {
+                return mode == Mode.SHARED ? read() : write();
+            }
+            return mode == Mode.UNTIL_FREE ? "saw it free" : form == Form.TRY ? "refused" : "timed out";
         } catch (TimeoutException e) {
             return "timed out";
         }
+    }
+
+    private static Mode modeOf(String operation) {
+        return operation.endsWith("read")
+                ? Mode.SHARED
+                : operation.endsWith("write") ? Mode.EXCLUSIVE : Mode.UNTIL_FREE;
     }
 
     private String write() {

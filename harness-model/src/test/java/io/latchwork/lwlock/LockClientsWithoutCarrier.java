@@ -1,25 +1,23 @@
 package io.latchwork.lwlock;
 
-import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock.Policy;
 import io.latchwork.model.ClientsWithoutCarrier;
 
-/** Platform and virtual threads that {@code read} or {@code write} under one lock. The second argument is a policy. */
+/** Platform and virtual threads that {@code read}, {@code write} or {@code write-twice} under one lock. The second argument is a policy. */
 public final class LockClientsWithoutCarrier extends ClientsWithoutCarrier {
     private final LWLock lock;
     private int writes;
 
     public LockClientsWithoutCarrier(String... arguments) {
         super(arguments[0]);
-        lock = lock(Policy.valueOf(arguments[1]), this);
-    }
-
-    public static LWLock lock(Policy policy, Parker parker) {
-        return new LWLock(new Tuning(policy, 0, parker));
+        lock = LWLockOperations.lock(Policy.valueOf(arguments[1]), 0, this);
     }
 
     @Override
     protected String use(String operation) {
+        if (operation.equals("write-twice")) {
+            return use("write") + use("write");
+        }
         if (operation.equals("write")) {
             lock.lockExclusive();
             writes++;

@@ -1,6 +1,7 @@
 package io.latchwork.model;
 
 import io.latchwork.checker.Checker;
+import io.latchwork.checker.Linearizability;
 import io.latchwork.checker.Result;
 import io.latchwork.internal.Backoff;
 import io.latchwork.kit.Checked;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -24,18 +26,30 @@ public final class Model {
 
     private static final int MAX_SCRIPTS_NAMED = 2;
 
-    private final Class<? extends Callable<?>> scenario;
+    private final String name;
+    private final Supplier<Checker> checkers;
     private final List<String> described = new ArrayList<>();
     private final List<String> goals = new ArrayList<>();
     private List<List<String>> cases = List.of(List.of());
     private UnaryOperator<Checker> options = UnaryOperator.identity();
 
-    private Model(Class<? extends Callable<?>> scenario) {
-        this.scenario = scenario;
+    private Model(Class<?> checked, Supplier<Checker> checkers) {
+        this.name = checked.getSimpleName();
+        this.checkers = checkers;
     }
 
     public static Model of(Class<? extends Callable<?>> scenario) {
-        return new Model(scenario);
+        return new Model(scenario, () -> Checker.of(scenario));
+    }
+
+    /** Every scenario of the operations with up to so many calls and threads, judged by the specification. */
+    public static Model linearizable(Class<?> operations, Class<?> specification, int calls, int threads) {
+        return new Model(
+                operations,
+                Generated.declare(Linearizability.of(operations), operations)
+                        .specification(specification)
+                        .calls(calls)
+                        .threads(threads)::checker);
     }
 
     /** Adds an argument that takes each of these scripts of {@link Clients}. */
@@ -72,12 +86,12 @@ public final class Model {
 
     /** Covers every execution, and returns the result of each case. */
     public List<Result> complete() {
-        return run(Verdict.COMPLETE, UnaryOperator.identity());
+        return run(UnaryOperator.identity());
     }
 
     /** Covers every execution with at most so many preemptions, and returns the result of each case. */
     public List<Result> bounded(int preemptions) {
-        return run(Verdict.BOUNDED, checker -> checker.preemptions(preemptions));
+        return run(checker -> checker.preemptions(preemptions));
     }
 
     /** Returns the script of every pair of these threads, each with itself too. */
@@ -100,11 +114,11 @@ public final class Model {
         return this;
     }
 
-    private List<Result> run(Verdict claim, UnaryOperator<Checker> bound) {
+    private List<Result> run(UnaryOperator<Checker> bound) {
         List<Result> results = new ArrayList<>();
         Set<String> missed = new TreeSet<>(goals);
         for (List<String> arguments : cases) {
-            Checker checker = Checker.of(scenario)
+            Checker checker = checkers.get()
                     .arguments(arguments.toArray(String[]::new))
                     .unfold()
                     .budget(Duration.ofMinutes(Settings.bound(3, 30)))
@@ -117,9 +131,9 @@ public final class Model {
             throw new AssertionError("no execution reached the goals " + missed);
         }
         long executions = results.stream().mapToLong(Result::executions).sum();
-        String what = described.isEmpty() ? scenario.getSimpleName() : String.join(", ", described);
+        String what = described.isEmpty() ? name : String.join(", ", described);
         Checked.within(
-                claim,
+                Verdict.valueOf(results.get(0).verdict().name()),
                 String.format(
                         Locale.ROOT,
                         "%s: %,d executions; %s",

@@ -1,8 +1,6 @@
 package io.latchwork.procarray;
 
-import io.latchwork.groupclog.Updaters;
-import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.LockClients;
+import io.latchwork.internal.Parker;
 import io.latchwork.model.Clients;
 import io.latchwork.procarray.ProcArray.Member;
 
@@ -21,16 +19,11 @@ public final class Members extends Clients {
 
     public Members(String... arguments) {
         super(arguments[0]);
-        array = toyArray(Layout.valueOf(arguments[1]));
+        array = ProcArrayOperations.toy(Layout.valueOf(arguments[1]), Parker.system());
         for (int i = 0; i < members.length; i++) {
             members[i] = array.connect();
         }
         array.isRunning(1); // leaves a current snapshot that nobody advertises
-    }
-
-    /** Returns one for three members, with no spinning. */
-    public static ProcArray toyArray(Layout layout) {
-        return new ProcArray(3, 1, layout, () -> LockClients.lock(LWLock.Policy.BARGING, "0"), Updaters::group);
     }
 
     @Override

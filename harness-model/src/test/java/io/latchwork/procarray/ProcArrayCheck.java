@@ -13,6 +13,13 @@ class ProcArrayCheck {
     }
 
     @Test
+    void snapshotsAreLinearizable() {
+        Model.linearizable(ProcArrayOperations.class, ProcArraySpec.class, 4, 2)
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void aReaderAndTheHorizon() {
         members(Settings.deep() ? "write:0 clean | read:1 read:1" : "write:0 clean | read:1")
                 .goals("freed below 1", "freed below 2; saw 1:1:", "saw 2:2:")
@@ -27,6 +34,12 @@ class ProcArrayCheck {
     @Test
     void aLaterXidEndsFirst() {
         members("assign:0 | write:1 read:1").goals("saw 1:3:1", "saw 2:2:").complete();
+    }
+
+    /** The second write makes a later xid finish, so that a snapshot would show a lost one as finished too. */
+    @Test
+    void aWriterJoinsDuringASweep() {
+        members("write:0 write:0 read:0 | assign:1").goals("saw 2:4:2").bounded(2);
     }
 
     @Test

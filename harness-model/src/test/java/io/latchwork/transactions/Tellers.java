@@ -5,11 +5,8 @@ import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.StatusClients;
 import io.latchwork.groupclog.XidStatus;
-import io.latchwork.groupcommit.GroupCommit;
-import io.latchwork.lockmanager.ModelManagers;
+import io.latchwork.internal.Parker;
 import io.latchwork.model.Clients;
-import io.latchwork.procarray.Layout;
-import io.latchwork.procarray.Members;
 import io.latchwork.procarray.Snapshot;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
@@ -34,11 +31,7 @@ public final class Tellers extends Clients {
     public Tellers(String... arguments) throws Exception {
         super(arguments[0]);
         flushWorks = arguments[1].equals("works");
-        system = new Transactions<>(
-                ModelManagers.<String>of("0").build(),
-                GroupCommit.builder(this::flush).noDelay().build(),
-                statuses,
-                Members.toyArray(Layout.DENSE));
+        system = TransactionsOperations.toy(this::flush, statuses, Parker.system());
         first = system.connect("first").begin();
         second = system.connect("second");
         third = system.connect("third");

@@ -3,10 +3,10 @@ package io.latchwork.waituntilfree;
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.lwlock.LWLock.Policy;
-import io.latchwork.lwlock.LockClients;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.model.Clients;
+import io.latchwork.specs.Form;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 
@@ -16,8 +16,6 @@ import java.util.function.BooleanSupplier;
  * OneJobAtATime needs no assertion: jobs count themselves in a plain field.
  */
 public final class Flushers extends Clients {
-    private static final Duration TIMEOUT = Duration.ofSeconds(1);
-
     private final LWLock lock;
     private final WaitUntilFree flush;
     private final String firstJob;
@@ -28,7 +26,7 @@ public final class Flushers extends Clients {
     public Flushers(String... arguments) {
         super(arguments[0]);
         firstJob = arguments[1];
-        lock = LockClients.lock(Policy.BARGING, arguments[2]);
+        lock = LWLockOperations.lock(Policy.BARGING, Integer.parseInt(arguments[2]), Parker.system());
         flush = new WaitUntilFree(lock, Parker.system(), firstJob.equals("fails-for-good"));
     }
 
@@ -42,7 +40,7 @@ public final class Flushers extends Clients {
             flushTo(position);
         };
         try {
-            if (!ensure(operation.substring(0, operation.indexOf(':')), done, job)) {
+            if (!WaitUntilFreeOperations.ensure(flush, done, job, Form.of(operation), Form.TIMEOUT)) {
                 return "gave up";
             }
         } catch (ExecutionException e) {
@@ -51,22 +49,6 @@ public final class Flushers extends Clients {
         }
         require(onDisk[position], "DoneOnReturn: returned before the work was done");
         return led[0] ? "led" : "was served";
-    }
-
-    private boolean ensure(String form, BooleanSupplier done, WaitUntilFree.Job job)
-            throws ExecutionException, InterruptedException {
-        switch (form) {
-            case "ensure" -> flush.ensure(done, job);
-            case "interruptible" -> flush.ensureInterruptibly(done, job);
-            case "try" -> {
-                return flush.tryEnsure(done, job);
-            }
-            case "timed" -> {
-                return flush.tryEnsure(done, job, TIMEOUT);
-            }
-            default -> throw new IllegalArgumentException(form);
-        }
-        return true;
     }
 
     private void flushTo(int position) throws IOException {

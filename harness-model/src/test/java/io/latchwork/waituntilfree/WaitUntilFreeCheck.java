@@ -1,10 +1,28 @@
 package io.latchwork.waituntilfree;
 
 import io.latchwork.kit.Settings;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.model.Model;
+import io.latchwork.model.TimedCall;
 import org.junit.jupiter.api.Test;
 
 class WaitUntilFreeCheck {
+    /** Two jobs run one after the other, and neither does the work. */
+    public static final class Timed extends TimedCall {
+        private final WaitUntilFree work = new WaitUntilFree(LWLockOperations.lock(this), this, true);
+
+        @Override
+        protected boolean attempt() throws Exception {
+            return work.tryEnsure(() -> false, () -> {}, TIMEOUT);
+        }
+
+        @Override
+        protected void obstruct(Stretch first, Stretch second) throws Exception {
+            work.ensure(() -> false, first::pass);
+            work.ensure(() -> false, second::pass);
+        }
+    }
+
     private static Model flushers(String... scripts) {
         return Model.of(Flushers.class)
                 .scripts(scripts)
@@ -17,6 +35,17 @@ class WaitUntilFreeCheck {
                 .scripts(scripts)
                 .with("first job", "works")
                 .with("spins", "0", Model.SHIPPED_SPINS);
+    }
+
+    @Test
+    void callsAreLinearizable() {
+        Model.linearizable(WaitUntilFreeOperations.class, WaitUntilFreeSpec.class, Settings.bound(2, 3), 2)
+                .complete();
+    }
+
+    @Test
+    void timedCallsEndOnTime() {
+        TimedCall.model(Timed.class).complete();
     }
 
     @Test

@@ -3,7 +3,7 @@ package io.latchwork.groupclog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.StagedLocks;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
@@ -22,7 +22,7 @@ public final class Crowd implements AutoCloseable {
 
     /** Makes a lock that the history may hold in shared mode. */
     public LWLock newLock() {
-        locks.add(StagedLocks.on(stage, LWLock.Policy.BARGING));
+        locks.add(LWLockOperations.lock(LWLock.Policy.BARGING, 1, stage));
         return locks.get(locks.size() - 1);
     }
 

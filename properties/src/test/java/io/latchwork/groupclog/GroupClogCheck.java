@@ -56,13 +56,17 @@ class GroupClogCheck {
     void eachRequestIsAppliedOnce(@ForAll("histories") List<Step> steps) {
         applying = 0;
         try (Crowd crowd = new Crowd()) {
-            GroupUpdate<Request, IOException> group = StagedGroups.on(crowd.stage, crowd.newLock(), request -> {
-                applying++;
-                crowd.stage.pause();
-                applying--;
-                request.applied++;
-                Fault.raise(request.fault);
-            });
+            GroupUpdate<Request, IOException> group = new GroupUpdate<>(
+                    crowd.newLock(),
+                    request -> {
+                        applying++;
+                        crowd.stage.pause();
+                        applying--;
+                        request.applied++;
+                        Fault.raise(request.fault);
+                    },
+                    crowd.stage,
+                    1);
             crowd.play(steps, choice -> update(group, choice), () -> assertTrue(applying <= 1, "Exclusion"));
             tally(group.followers());
         }

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.StagedLocks;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.properties.Errors;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.Rewritten;
@@ -82,7 +82,7 @@ class GroupUpdateErrorsCheck {
 
     private void leads(Victim victim) throws Exception {
         CompletableFuture<Void> queueingOrStruck = new CompletableFuture<>();
-        LWLock lock = StagedLocks.parkingWith(new BeforeQueueing(() -> {
+        LWLock lock = LWLockOperations.lock(new BeforeQueueing(() -> {
             if (Thread.currentThread() == victim.thread()) {
                 startOther();
                 startOther();

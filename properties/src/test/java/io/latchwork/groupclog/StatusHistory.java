@@ -42,10 +42,13 @@ final class StatusHistory {
     private Throwable fault;
 
     StatusHistory(int buffers, int banks) throws IOException {
-        builder = StagedGroups.toyLog(new Stage()).buffers(buffers).banks(banks).logFlush(position -> {
-            failIfDue();
-            flushed = Math.max(flushed, position);
-        });
+        builder = CommitLogOperations.toy(1, new Stage())
+                .buffers(buffers)
+                .banks(banks)
+                .logFlush(position -> {
+                    failIfDue();
+                    flushed = Math.max(flushed, position);
+                });
         log = builder.open(store);
     }
 

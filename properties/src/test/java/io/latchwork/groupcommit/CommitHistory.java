@@ -10,11 +10,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.groupcommit.GroupCommitSpec.Outcome;
 import io.latchwork.properties.Fault;
-import io.latchwork.properties.Form;
 import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
 import io.latchwork.properties.Step;
+import io.latchwork.specs.Form;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,7 +133,8 @@ final class CommitHistory implements AutoCloseable {
     }
 
     private void call(long position, Form form) {
-        Call call = new Call(position, form, stage.start(() -> await(position, form)));
+        Call call = new Call(
+                position, form, stage.start(() -> GroupCommitOperations.await(commit, position, form, Form.TIMEOUT)));
         calls.add(call);
         if (spec.outcome(position) != Outcome.PENDING) {
             commits += spec.outcome(position) == Outcome.DURABLE ? 1 : 0;
@@ -290,17 +291,5 @@ final class CommitHistory implements AutoCloseable {
 
     private boolean isPending(Call call) {
         return spec.outcome(call.position()) == Outcome.PENDING;
-    }
-
-    private boolean await(long position, Form form) throws IOException, InterruptedException, TimeoutException {
-        switch (form) {
-            case PLAIN -> commit.awaitDurable(position);
-            case INTERRUPTIBLE -> commit.awaitDurableInterruptibly(position);
-            case TIMED -> commit.awaitDurable(position, Form.TIMEOUT);
-            case TRY -> {
-                return commit.tryAwaitDurable(position);
-            }
-        }
-        return true;
     }
 }

@@ -22,7 +22,8 @@ class BystandersCheck {
     @Test
     void aCheckThatFindsNoCycleLeavesOtherPartitionsAlone() throws Exception {
         try (Stage stage = new Stage()) {
-            LockManager<Object> manager = StagedManagers.on(stage).sizes(2, 2).build();
+            LockManager<Object> manager =
+                    LockManagerOperations.waiting(1, stage).sizes(2, 2).build();
             Backend<Object> holder = manager.connect("holder");
             holder.lock(IN_FIRST_PARTITION, EXCLUSIVE);
             Actor waiter = stage.start(() -> {
@@ -43,7 +44,8 @@ class BystandersCheck {
     @Test
     void aSleepingListingHoldsNoPartition() throws Exception {
         try (Stage stage = new Stage()) {
-            LockManager<Object> manager = StagedManagers.on(stage).sizes(2, 2).build();
+            LockManager<Object> manager =
+                    LockManagerOperations.waiting(1, stage).sizes(2, 2).build();
             Background.Action vacate = SlowKey.occupyPartition(manager, IN_LAST_PARTITION);
             Actor listing = stage.start(() -> manager.status().size());
             assertTrue(listing.isAsleep());
@@ -59,7 +61,8 @@ class BystandersCheck {
     @Test
     void thoseWhoAwaitAHolderGoOnTogether() throws Exception {
         try (Stage stage = new Stage()) {
-            LockManager<Object> manager = StagedManagers.on(stage).build();
+            LockManager<Object> manager =
+                    LockManagerOperations.waiting(1, stage).build();
             Backend<Object> holder = manager.connect("holder");
             holder.lock("t", EXCLUSIVE);
             Actor[] waiters = new Actor[2];

@@ -12,10 +12,10 @@ import io.latchwork.LockWait;
 import io.latchwork.lazyvxid.Vxid;
 import io.latchwork.lockmanager.LockTableSpec.Lock;
 import io.latchwork.lockmanager.LockTableSpec.Outcome;
-import io.latchwork.properties.Form;
 import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
+import io.latchwork.specs.Form;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -54,7 +54,7 @@ final class ManagerHistory implements AutoCloseable {
     private LockTableSpec spec = new LockTableSpec();
 
     ManagerHistory(int slots, int partitions) {
-        manager = StagedManagers.<String>on(stage)
+        manager = LockManagerOperations.<String>waiting(1, stage)
                 .fastPathSlots(slots)
                 .sizes(partitions, partitions)
                 .maxBackends(LockStep.BACKENDS)

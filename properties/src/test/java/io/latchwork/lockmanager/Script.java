@@ -19,7 +19,8 @@ import java.util.concurrent.Callable;
 /** Drives a lock manager of the default sizes step by step, as sessions drive PostgreSQL. */
 final class Script implements AutoCloseable {
     private final Stage stage = new Stage();
-    final LockManager<String> manager = StagedManagers.<String>on(stage).build();
+    final LockManager<String> manager =
+            LockManagerOperations.<String>waiting(1, stage).build();
     private final Map<String, Backend<String>> backends = new HashMap<>();
     private final Map<String, Actor> waiters = new LinkedHashMap<>();
     private final List<String> woken = new ArrayList<>();

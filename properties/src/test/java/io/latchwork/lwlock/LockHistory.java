@@ -8,11 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.lwlock.LWLock.Policy;
 import io.latchwork.lwlock.WaitQueueSpec.Mode;
 import io.latchwork.lwlock.WaitQueueSpec.Waiter;
-import io.latchwork.properties.Form;
 import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
 import io.latchwork.properties.Step;
+import io.latchwork.specs.Form;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.Lock;
 
 /** Applies steps to a lock and to its specification, and compares the holders and the wake-ups after each. */
 final class LockHistory implements AutoCloseable {
@@ -47,7 +46,7 @@ final class LockHistory implements AutoCloseable {
 
     LockHistory(Policy policy) {
         stage = new Stage();
-        lock = StagedLocks.on(stage, policy);
+        lock = LWLockOperations.lock(policy, 1, stage);
         spec = new WaitQueueSpec(policy == Policy.FAIR_TO_WRITERS);
     }
 
@@ -92,7 +91,7 @@ final class LockHistory implements AutoCloseable {
 
     Waiter call(Mode mode, Form form) {
         Waiter waiter = new Waiter(waiters.size(), mode);
-        Call call = new Call(waiter, form, stage.start(() -> acquire(mode, form)));
+        Call call = new Call(waiter, form, stage.start(() -> LWLockOperations.acquire(lock, mode, form, Form.TIMEOUT)));
         waiters.put(call.actor(), waiter);
         waiting.add(call);
         if (form == Form.TRY) {
@@ -199,30 +198,5 @@ final class LockHistory implements AutoCloseable {
         assertEquals(spec.takeWakeUps(), woken, "who is woken");
         assertEquals(spec.holders(), lock.toString().replaceAll(".*\\[|[,\\]].*", ""), "the holders");
         return woken;
-    }
-
-    private boolean acquire(Mode mode, Form form) throws InterruptedException, TimeoutException {
-        boolean shared = mode == Mode.SHARED;
-        if (form == Form.TRY) {
-            return shared ? lock.tryLockShared() : lock.tryLockExclusive();
-        } else if (mode == Mode.UNTIL_FREE) {
-            return form == Form.PLAIN
-                    ? lock.lockExclusiveOrWait()
-                    : form == Form.TIMED
-                            ? lock.lockExclusiveOrWait(Form.TIMEOUT)
-                            : lock.lockExclusiveOrWaitInterruptibly();
-        } else if (form == Form.TIMED) {
-            return shared ? lock.tryLockShared(Form.TIMEOUT) : lock.tryLockExclusive(Form.TIMEOUT);
-        }
-        // Through the view, which hands each call straight to the lock.
-        Lock side = shared
-                ? lock.asReadWriteLock().readLock()
-                : lock.asReadWriteLock().writeLock();
-        if (form == Form.PLAIN) {
-            side.lock();
-        } else {
-            side.lockInterruptibly();
-        }
-        return true;
     }
 }

@@ -67,7 +67,7 @@ class ProcArrayCheck {
     @Sampled(tries = 1000, of = "histories of up to 60 transactions that end in groups, with spurious wake-ups")
     void anXidIsGoneWhenItsEndReturns(@ForAll Layout layout, @ForAll("histories") List<Step> steps) {
         try (Crowd crowd = new Crowd()) {
-            ProcArray array = StagedArrays.among(crowd, layout);
+            ProcArray array = ProcArrayOperations.array(64, layout, crowd::newLock, 1, crowd.stage);
             Iterator<Member> members =
                     Stream.generate(array::connect).limit(steps.size()).toList().iterator();
             crowd.play(

@@ -1,5 +1,6 @@
 package io.latchwork.properties;
 
+import io.latchwork.specs.Form;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -9,15 +9,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
+import io.latchwork.groupclog.CommitLogOperations;
 import io.latchwork.groupclog.Crowd;
 import io.latchwork.groupclog.PageStore;
-import io.latchwork.groupclog.StagedGroups;
 import io.latchwork.groupclog.XidStatus;
-import io.latchwork.groupcommit.StagedCommits;
-import io.latchwork.lockmanager.StagedManagers;
+import io.latchwork.groupcommit.GroupCommitOperations;
+import io.latchwork.lockmanager.LockManagerOperations;
 import io.latchwork.procarray.Layout;
+import io.latchwork.procarray.ProcArrayOperations;
 import io.latchwork.procarray.Snapshot;
-import io.latchwork.procarray.StagedArrays;
 import io.latchwork.properties.Fault;
 import io.latchwork.properties.Step;
 import io.latchwork.transactions.CommitFailedException.Outcome;
@@ -61,12 +61,14 @@ final class TransactionHistory {
         this.crowd = crowd;
         this.callsUntilFault = callsUntilFault;
         fault = Fault.choose(callsUntilFault);
-        statuses = StagedGroups.toyLog(crowd.stage).buffers(2).open(PageStore.inMemory());
+        statuses = CommitLogOperations.toy(1, crowd.stage).buffers(2).open(PageStore.inMemory());
         system = new Transactions<>(
-                StagedManagers.<Integer>on(crowd.stage).maxBackends(64).build(),
-                StagedCommits.on(crowd.stage, this::flush),
+                LockManagerOperations.<Integer>waiting(1, crowd.stage)
+                        .maxBackends(64)
+                        .build(),
+                GroupCommitOperations.withoutDelay(this::flush, crowd.stage),
                 statuses,
-                StagedArrays.among(crowd, Layout.DENSE));
+                ProcArrayOperations.array(64, Layout.DENSE, crowd::newLock, 1, crowd.stage));
         observer = system.connect("observer").begin();
     }
 

@@ -6,13 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.lwlock.LWLock;
-import io.latchwork.lwlock.StagedLocks;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.properties.Fault;
-import io.latchwork.properties.Form;
 import io.latchwork.properties.Stage;
 import io.latchwork.properties.Stage.Actor;
 import io.latchwork.properties.Stage.Phase;
 import io.latchwork.properties.Step;
+import io.latchwork.specs.Form;
 import io.latchwork.waituntilfree.WaitUntilFreeSpec.Next;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -35,7 +35,7 @@ final class JobHistory implements AutoCloseable {
     private record Call(int goal, int pastFailures, Form form, Actor actor) {}
 
     private final Stage stage = new Stage();
-    private final LWLock lock = StagedLocks.on(stage, LWLock.Policy.BARGING);
+    private final LWLock lock = LWLockOperations.lock(LWLock.Policy.BARGING, 1, stage);
     private final WaitUntilFree work;
     private final WaitUntilFreeSpec spec;
     final Set<Goal> goals = EnumSet.noneOf(Goal.class);
@@ -181,16 +181,6 @@ final class JobHistory implements AutoCloseable {
             Fault.raise(jobThrows);
             level = goal;
         };
-        switch (form) {
-            case PLAIN -> work.ensure(done, job);
-            case INTERRUPTIBLE -> work.ensureInterruptibly(done, job);
-            case TIMED -> {
-                return work.tryEnsure(done, job, Form.TIMEOUT);
-            }
-            case TRY -> {
-                return work.tryEnsure(done, job);
-            }
-        }
-        return true;
+        return WaitUntilFreeOperations.ensure(work, done, job, form, Form.TIMEOUT);
     }
 }

@@ -135,7 +135,7 @@ final class Impact {
             return Set.of(Harness.SPIN);
         }
         if (path.startsWith("specs/src/main/")) {
-            return Set.of(Harness.PROPERTIES, Harness.LINCHECK);
+            return Set.of(Harness.PROPERTIES, Harness.LINCHECK, Harness.MODEL);
         }
         if (path.startsWith("checker/src/main/")) {
             return Set.of(Harness.MODEL);
