@@ -130,9 +130,7 @@ class LinearizabilityTest {
                 Kind.DATA_RACE, failure(Linearizability.of(OwnCounts.class)).kind());
         Result result =
                 Linearizability.of(OwnCounts.class).threadNumber("increment").verify();
-        assertTrue(
-                result.outcomes().containsAll(Set.of("increment(0): 3", "increment(3): 0")),
-                result.outcomes()::toString);
+        assertTrue(result.outcomes().containsAll(Set.of("increment(0): 3", "increment(3): 0")), result::toString);
     }
 
     @Test
