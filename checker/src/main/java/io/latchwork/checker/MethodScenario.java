@@ -43,6 +43,10 @@ final class MethodScenario {
         return type.getName() + "#" + method;
     }
 
+    static boolean constructs(String call) {
+        return call.endsWith("#" + CONSTRUCTOR);
+    }
+
     /** Makes the calls, in an execution. */
     @Nullable
     Object run() throws Throwable {
@@ -93,7 +97,7 @@ final class MethodScenario {
         if (type.getClassLoader() != loader) {
             throw new IllegalArgumentException(call + " is not a scenario: it is part of the JDK");
         }
-        boolean constructs = name.equals(CONSTRUCTOR);
+        boolean constructs = constructs(call);
         int count = constructs ? (isInner(type) ? 1 : 0) : parameters;
         Stream<? extends Executable> candidates = constructs
                 ? Stream.of(type.getDeclaredConstructors())

@@ -87,7 +87,8 @@ final class Plan {
 
     /** A data structure's own steps are what its counter-example is about, wherever its class comes from. */
     Viewpoint viewpoint() {
-        return new Viewpoint(source, scenario, unfolds || structure != null);
+        boolean hasInstance = calls.isEmpty() || calls.stream().anyMatch(MethodScenario::constructs);
+        return new Viewpoint(source, scenario, hasInstance, unfolds || structure != null);
     }
 
     void useLateTimeouts() {

@@ -43,6 +43,7 @@ final class Routes {
 
     private static final int MAX_LENGTH = 4;
     private static final int MAX_ELEMENTS = 4_096;
+    private static final String OUTER_INSTANCE = "this$";
     private static final String CAPTURED_BY_LAMBDA = "arg$";
     private static final String CAPTURED_BY_CLASS = "val$";
 
@@ -95,10 +96,7 @@ final class Routes {
         objects.stream()
                 .filter(object -> viewpoint.isScenario(object.getClass().getName()))
                 .findFirst()
-                .ifPresent(scenario -> {
-                    routes.put(scenario, new Route(null, THIS));
-                    unchangedVariables(scenario).forEach((field, value) -> add(value, scenario, field));
-                });
+                .ifPresent(this::addScenario);
         Map<Class<?>, Map<Integer, String>> parameters = new HashMap<>();
         for (Object object : objects) {
             StackFrame body = trace.bodyOfLambda(object.getClass());
@@ -123,6 +121,18 @@ final class Routes {
                 add(field.latestValue(), null, variableOf(field));
             }
         }
+    }
+
+    /** A nested test uses the fields of its outer instance as its own. */
+    private void addScenario(Object scenario) {
+        routes.put(scenario, new Route(null, THIS));
+        unchangedVariables(scenario).forEach((field, value) -> {
+            if (field.startsWith(OUTER_INSTANCE)) {
+                addScenario(value);
+            } else {
+                add(value, scenario, field);
+            }
+        });
     }
 
     private void addLocal(Object value, @Nullable String name) {

@@ -20,12 +20,14 @@ public final class Viewpoint {
     final boolean unfolds;
     private final ClassLoader classFiles;
     private final String scenario;
+    private final boolean hasInstance;
     private final String scenarioJar;
     private final Map<String, Boolean> own = new HashMap<>();
 
     /** The scenario is a class, with or without {@code #method}. {@code unfolds} shows the steps inside libraries. */
-    public Viewpoint(ClassLoader classFiles, String scenario, boolean unfolds) {
+    public Viewpoint(ClassLoader classFiles, String scenario, boolean hasInstance, boolean unfolds) {
         this.classFiles = classFiles;
+        this.hasInstance = hasInstance;
         this.unfolds = unfolds;
         String name = scenario.replaceFirst("#.*", "");
         while (name.contains(".") && placeOf(name).isEmpty()) {
@@ -36,7 +38,7 @@ public final class Viewpoint {
     }
 
     boolean isScenario(String className) {
-        return className.equals(scenario);
+        return hasInstance && className.equals(scenario);
     }
 
     boolean isOwn(String className) {

@@ -106,6 +106,7 @@ class ModelCheckTest {
     void eachExecutionRunsTheMethodsAroundTheTestAndTheNextRunBeginsWithTheFailure() {
         Map<String, String> first = JUnitRun.of(Lifecycle.class, directory);
         assertSays(first, "loses", "FAILED: main threw org.opentest4j.AssertionFailedError: all inherited inner ==>");
+        assertSays(first, "loses", "write count = 1");
         assertSays(first, "bounded", "is BOUNDED");
         assertSays(JUnitRun.of(Lifecycle.class, directory), "loses", "on the schedule that an earlier run saved");
 
