@@ -36,6 +36,9 @@ class ExamplesTest {
             if (page.endsWith("checker.md")) {
                 continue; // the command's GuideTest compiles and runs it
             }
+            if (page.endsWith("linearizability.md")) {
+                assertTrue(block.find(), "the checker's LinearizabilityPageTest compiles the first");
+            }
             for (; block.find(); found++) {
                 String code = squeeze(block.group(1));
                 assertTrue(sources.stream().anyMatch(source -> source.contains(code)), page + ": " + code);
