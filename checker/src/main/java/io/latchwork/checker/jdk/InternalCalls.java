@@ -84,6 +84,11 @@ public final class InternalCalls {
         return null;
     }
 
+    @Replaces("jdk.jfr.FlightRecorder.isAvailable")
+    public static boolean hasFlightRecorder() {
+        return false;
+    }
+
     @Replaces("jdk.internal.misc.VM.isBooted")
     public static boolean isBooted() {
         return true;

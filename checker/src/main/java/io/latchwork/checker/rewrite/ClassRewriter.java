@@ -43,6 +43,12 @@ final class ClassRewriter {
             }
         }
         addRepeatableHashCode();
+        if (type.superName.equals(
+                "java/lang/Record")) { // or else no stale value could be put in one for a read to take
+            type.fields.stream()
+                    .filter(field -> (field.access & Opcodes.ACC_STATIC) == 0)
+                    .forEach(field -> field.access &= ~Opcodes.ACC_FINAL);
+        }
         return write();
     }
 

@@ -37,6 +37,52 @@ class RandomBlockingTest {
         assertTrue(hangs > PROGRAMS / 10 && hangs < PROGRAMS * 2 / 3, hangs + " programs can hang");
     }
 
+    @Test
+    void aLateTimeoutChangesOnlyAProgramThatCouldHang(@TempDir Path directory) {
+        Random random = new Random(SEED + 1);
+        for (int i = 0; i < PROGRAMS; i++) {
+            String[] program = randomProgram(random);
+            Interleavings all = new Interleavings(Interleavings.UNBOUNDED, program);
+            Result timed = Checker.of(RealThreads.Timed.class)
+                    .arguments(program)
+                    .spuriousWakeUps(0)
+                    .lateTimeouts()
+                    .saveIn(directory)
+                    .explore();
+            if (!all.canHang) {
+                assertBetween(all, timed, all);
+            } else if (timed.verdict().passed()) { // a second look has made up for a lost wake-up
+                assertTrue(timed.outcomes().containsAll(all.outcomes), timed::toString);
+            } else {
+                assertTrue(timed.reason().endsWith("can never go on"), timed::toString);
+            }
+        }
+    }
+
+    @Test
+    void aSampleShowsOnlyWhatCanHappenAndMostHangs(@TempDir Path directory) {
+        Random random = new Random(SEED + 2);
+        int hangs = 0;
+        int found = 0;
+        for (int i = 0; i < PROGRAMS / 2; i++) {
+            String[] program = randomProgram(random);
+            Interleavings all = new Interleavings(Interleavings.UNBOUNDED, program);
+            Result sample = Checker.of(RealThreads.class)
+                    .arguments(program)
+                    .spuriousWakeUps(0)
+                    .sample(100, SEED)
+                    .saveIn(directory)
+                    .explore();
+            hangs += all.canHang ? 1 : 0;
+            found += sample.verdict() == Verdict.FAILED ? 1 : 0;
+            assertTrue(
+                    sample.verdict().passed() || (all.canHang && sample.reason().endsWith("can never go on")),
+                    sample::toString);
+            assertTrue(all.outcomes.containsAll(sample.outcomes()), sample::toString);
+        }
+        assertTrue(hangs > 0 && found >= 0.9 * hangs, found + " of " + hangs + " hangs were found");
+    }
+
     private static void assertBetween(Interleavings least, Result result, Interleavings most) {
         String which = "seed " + SEED + ": " + result + " " + result.outcomes();
         if (result.verdict() == Verdict.FAILED) {

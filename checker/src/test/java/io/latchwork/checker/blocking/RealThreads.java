@@ -3,13 +3,39 @@ package io.latchwork.checker.blocking;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Runs a random program with the JDK's own means. A thread unparks and interrupts only those started before it. */
-public final class RealThreads implements Callable<String> {
+public class RealThreads implements Callable<String> {
+    /** Gives up on a semaphore after an hour, and looks again every hour at whatever else it waits for. */
+    public static final class Timed extends RealThreads {
+        public Timed(String... program) {
+            super(program);
+        }
+
+        @Override
+        void acquire(Semaphore permits) throws InterruptedException {
+            if (!permits.tryAcquire(1, TimeUnit.HOURS)) {
+                throw new IllegalStateException("can never go on");
+            }
+        }
+
+        @Override
+        void park() {
+            LockSupport.parkNanos(TimeUnit.HOURS.toNanos(1));
+        }
+
+        @Override
+        @SuppressWarnings("WaitNotInLoop")
+        void await(Object held) throws InterruptedException {
+            held.wait(TimeUnit.HOURS.toMillis(1));
+        }
+    }
+
     private final String[] program;
     private final Thread[] threads;
     private final int[] seen;
@@ -36,6 +62,19 @@ public final class RealThreads implements Callable<String> {
             thread.join();
         }
         return Arrays.toString(seen) + variables;
+    }
+
+    void acquire(Semaphore permits) throws InterruptedException {
+        permits.acquire();
+    }
+
+    void park() {
+        LockSupport.park();
+    }
+
+    @SuppressWarnings("WaitNotInLoop")
+    void await(Object held) throws InterruptedException {
+        held.wait();
     }
 
     private void run(int self) {
@@ -80,14 +119,14 @@ public final class RealThreads implements Callable<String> {
                     return 1;
                 }
             }
-            case ACQUIRE -> semaphore.acquire();
+            case ACQUIRE -> acquire(semaphore);
             case TRY_ACQUIRE -> {
                 return semaphore.tryAcquire() ? 1 : 0;
             }
             case RELEASE -> semaphore.release();
             case PARK_UNTIL_SET -> {
                 while (variables.get(operand) == 0) {
-                    LockSupport.park();
+                    park();
                 }
             }
             case UNPARK -> LockSupport.unpark(threads[operand]);
@@ -95,7 +134,7 @@ public final class RealThreads implements Callable<String> {
             case WAIT_UNTIL_SET -> {
                 synchronized (monitor) {
                     while (variables.get(operand) == 0) {
-                        monitor.wait();
+                        await(monitor);
                     }
                 }
             }

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +87,43 @@ class LitmusTest {
                 assertTrue(suite.get(i).rc11().containsAll(result.outcomes()), name);
             }
         }
+    }
+
+    /** Plain accesses differ from opaque ones only where a thread uses one variable twice. */
+    @Test
+    void toleratedRacesHaveTheOutcomesOfOpaqueAccessesAndAtMostSomeIncoherentOnes() throws IOException {
+        List<Litmus.Known> suite = Litmus.suite().stream()
+                .filter(known -> known.program().threads().toString().contains("Opaque"))
+                .toList();
+        Map<String, String> sources = new HashMap<>();
+        for (int i = 0; i < suite.size(); i++) {
+            sources.put(
+                    "Litmus" + i, suite.get(i).program().toJava("Litmus" + i).replace("Opaque(", "("));
+        }
+        int incoherent = 0;
+        try (URLClassLoader classes = Javac.compile(directory, sources)) {
+            for (int i = 0; i < suite.size(); i++) {
+                Litmus program = suite.get(i).program();
+                Set<String> outcomes = Checker.of(classes, "Litmus" + i)
+                        .tolerateRaces()
+                        .verify()
+                        .outcomes();
+                assertTrue(outcomes.containsAll(suite.get(i).rc11()), program.name());
+                if (!outcomes.equals(suite.get(i).rc11())) {
+                    incoherent++;
+                    assertTrue(program.threads().stream().anyMatch(LitmusTest::usesAVariableTwice), program.name());
+                }
+            }
+        }
+        assertTrue(incoherent > 0);
+    }
+
+    private static boolean usesAVariableTwice(List<Instruction> thread) {
+        List<String> used = thread.stream()
+                .map(Instruction::location)
+                .filter(Objects::nonNull)
+                .toList();
+        return Set.copyOf(used).size() < used.size();
     }
 
     private URLClassLoader compile(List<Litmus> programs) throws IOException {

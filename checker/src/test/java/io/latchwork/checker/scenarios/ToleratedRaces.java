@@ -159,6 +159,32 @@ final class ToleratedRaces {
 
     @Expect(
             toleratesRaces = true,
+            outcomes = {"-1", "0", "7"})
+    public static class RecordThatEscapesItsConstructor extends Scenario {
+        record Early(int value) {
+            static Early last;
+
+            @SuppressWarnings("StaticAssignmentInConstructor")
+            Early(int value) {
+                this.value = value;
+                last = this;
+            }
+        }
+
+        int seen;
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(() -> check(new Early(7).value == 7, "its own write"), () -> {
+                Early early = Early.last;
+                seen = early == null ? -1 : early.value;
+            });
+            return seen;
+        }
+    }
+
+    @Expect(
+            toleratesRaces = true,
             outcomes = {"1", "2"})
     public static class LostUpdate extends Scenario {
         int count;
