@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -104,6 +105,26 @@ class JdkUsesTest {
             assertEquals(
                     List.of("early", "late"),
                     asked.stream().filter(name -> !name.endsWith(".class")).toList());
+        }
+    }
+
+    @Test
+    void aTableThatNearlyFillsItsMethodIsLoadedAndStillWritten() throws IOException {
+        String numbers = IntStream.range(0, 8_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
+        try (URLClassLoader classes = Javac.compile(directory, Map.of("Table", """
+          public class Table implements java.util.concurrent.Callable<Object> {
+              static int[] table() { return new int[] {%s}; }
+              final java.util.concurrent.atomic.AtomicReference<int[]> shared = new java.util.concurrent.atomic.AtomicReference<>();
+              public Object call() {
+                  new Thread(() -> shared.setOpaque(table())).start();
+                  int[] seen = shared.getOpaque();
+                  return seen == null ? 0 : seen[7999];
+              }
+          }
+          """.formatted(numbers)))) {
+            String reason =
+                    Checker.of(classes, "Table").saveIn(directory).explore().reason();
+            assertTrue(reason.startsWith("data race") && reason.contains("[7999]"), reason);
         }
     }
 

@@ -23,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
@@ -63,6 +64,7 @@ final class MethodRewriter {
     private final Deque<Boolean> underConstruction = new ArrayDeque<>();
 
     private final Set<AbstractInsnNode> earlyWrites;
+    private final Set<AbstractInsnNode> literalStores = new HashSet<>();
     private int scratch;
 
     MethodRewriter(CheckedClassLoader loader, ClassNode type, MethodNode method) {
@@ -87,7 +89,7 @@ final class MethodRewriter {
                 calls.rewrite(call);
             } else if (instruction instanceof InvokeDynamicInsnNode site) {
                 calls.rewrite(site);
-            } else {
+            } else if (!literalStores.contains(instruction)) {
                 rewriteOther(instruction);
             }
         }
@@ -216,7 +218,14 @@ final class MethodRewriter {
             code.store(value, scratch).op(DUP2).load(value, scratch).box(value);
             before(instruction, code.call(Hooks.class, "writeElement").load(value, scratch));
         } else if (opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY) {
-            instructions.insert(instruction, code.op(DUP).call(Hooks.class, "created").list);
+            List<AbstractInsnNode> stores = ArrayLiterals.storesAfter(instruction);
+            if (stores.isEmpty()) {
+                instructions.insert(instruction, code.op(DUP).call(Hooks.class, "created").list);
+            } else {
+                literalStores.addAll(stores);
+                code.op(DUP).op(Opcodes.ACONST_NULL).op(Opcodes.ACONST_NULL).call(LentArrays.class, "made");
+                instructions.insert(stores.get(stores.size() - 1), code.list);
+            }
         } else if (opcode == Opcodes.MULTIANEWARRAY) {
             instructions.insert(instruction, code.op(DUP).call(LentArrays.class, "allocated").list);
         } else if (opcode == Opcodes.MONITORENTER || opcode == Opcodes.MONITOREXIT) {
