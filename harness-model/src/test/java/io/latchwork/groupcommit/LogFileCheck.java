@@ -1,0 +1,34 @@
+package io.latchwork.groupcommit;
+
+import static io.latchwork.model.DiskClients.crashing;
+import static io.latchwork.model.DiskClients.failing;
+
+import io.latchwork.kit.Settings;
+import org.junit.jupiter.api.Test;
+
+class LogFileCheck {
+    @Test
+    void aLogSurvivesEveryCrash() {
+        crashing(
+                        Appenders.class,
+                        "open:new > append:a sync | append:bb append:c",
+                        "open:edge > commit:aa | commit:b",
+                        "open:torn append:a > sync | append:b sync",
+                        "open:new > commit:a | append:b close",
+                        "open:new append:a > preallocate:600 | append:bbb sync > close")
+                .with("buffer", "0", "2")
+                .goals("synced 1", "synced 4", "refused")
+                .bounded(Settings.bound(2, 3));
+    }
+
+    @Test
+    void aLogSurvivesEveryFaultAndCrash() {
+        failing(
+                        Appenders.class,
+                        "open:torn commit:aa sync append:bbb sync preallocate:20 commit:c close",
+                        "open:new append:a > append:bb sync | sync > sync")
+                .with("buffer", "0", "2")
+                .goals("open failed", "commit failed", "append failed", "preallocate failed; commit;", "close failed")
+                .bounded(Settings.bound(1, 2));
+    }
+}
