@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -112,8 +113,15 @@ final class HorizonFile implements Closeable {
         }
     }
 
+    /** Returns whether it has yet to get its first header. A crash can leave zeros there, and a full disk a part. */
     boolean isEmpty() throws IOException {
-        return file.length() == 0;
+        long length = file.length();
+        if (length == 0 || length > HEADER_BYTES) {
+            return length == 0;
+        }
+        byte[] found = readAt(0, (int) length, (int) length).array();
+        return Arrays.equals(found, new byte[found.length])
+                || Arrays.mismatch(found, header(0, HEADER_BYTES, List.of())) == found.length;
     }
 
     long horizon() {
@@ -255,14 +263,19 @@ final class HorizonFile implements Closeable {
     }
 
     private void writeHeader(long newHorizon, int offset, List<Run> list) throws IOException {
+        byte[] header = header(newHorizon, offset, list);
+        file.seek(0);
+        file.write(header);
+        file.getFD().sync();
+    }
+
+    private static byte[] header(long newHorizon, int offset, List<Run> list) {
         byte[] listBytes = encode(list);
         ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
         header.putInt(MAGIC).putInt(VERSION).putLong(newHorizon);
         header.putInt(offset).putInt(list.size()).putInt(checksum(listBytes, listBytes.length));
         header.putInt(checksumSoFar(header));
-        file.seek(0);
-        file.write(header.array());
-        file.getFD().sync();
+        return header.array();
     }
 
     private static byte[] encode(List<Run> list) {

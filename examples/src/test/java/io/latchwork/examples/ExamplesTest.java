@@ -33,8 +33,8 @@ class ExamplesTest {
         int found = 0;
         for (Path page : files(".md", "README.md", "docs")) {
             Matcher block = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(page));
-            if (page.endsWith("checker.md")) {
-                continue; // the command's GuideTest compiles and runs it
+            if (page.endsWith("checker.md") || page.endsWith("crashes.md")) {
+                continue; // the command's GuideTest and the checker's CrashManualTest compile and run these
             }
             if (page.endsWith("linearizability.md")) {
                 assertTrue(block.find(), "the checker's LinearizabilityPageTest compiles the first");

@@ -32,7 +32,11 @@ class CommitLogCheck {
     @Test
     void aDirectorySurvivesEveryFaultAndCrash() {
         failing(Checkpointers.class, "open commit:a read:c checkpoint checkpoint truncate:c close")
-                .goals("open failed", "read failed", "checkpoint failed; checkpoint;", "checkpoint failed; checkpoint failed")
+                .goals(
+                        "open failed",
+                        "read failed",
+                        "checkpoint failed; checkpoint;",
+                        "checkpoint failed; checkpoint failed")
                 .complete();
     }
 }

@@ -77,6 +77,11 @@ public abstract class DiskClients implements Callable<String> {
         }
     }
 
+    protected static boolean isRefusal(Throwable thrown) {
+        return thrown != null
+                && (String.valueOf(thrown.getMessage()).endsWith("is closed") || isRefusal(thrown.getCause()));
+    }
+
     private String inTurn(String operations) {
         String results = "";
         for (String operation : operations.split(" ", -1)) {
@@ -92,12 +97,15 @@ public abstract class DiskClients implements Callable<String> {
         try {
             return perform(words[0], words[1]);
         } catch (IOException e) {
+            if (isRefusal(e)) {
+                return "refused";
+            }
             if (diskWorks) {
                 throw new AssertionError(operation + " threw " + e + " although the disk works", e);
             }
             return words[0] + " failed";
         } catch (IllegalStateException e) {
-            if (!String.valueOf(e.getMessage()).endsWith("is closed")) {
+            if (!isRefusal(e)) {
                 throw e;
             }
             return "refused";

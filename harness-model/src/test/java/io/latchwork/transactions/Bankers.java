@@ -77,7 +77,7 @@ public final class Bankers extends DiskClients {
         try {
             open.get(number - 1).commit(xid -> log.append(new byte[] {(byte) number}));
         } catch (CommitFailedException e) {
-            require(!diskWorks || e.getCause() instanceof IllegalStateException, "a commit has failed: " + e);
+            require(!diskWorks || isRefusal(e), "a commit has failed: " + e);
             outcome = e.outcome().name();
         }
         promise(outcome + " " + number);

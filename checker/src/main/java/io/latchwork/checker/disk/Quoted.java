@@ -9,12 +9,18 @@ final class Quoted {
     private Quoted() {}
 
     static String text(String text) {
-        return '"' + name(text) + '"';
+        return '"' + escaped(text) + '"';
     }
 
-    static String name(String name) {
+    /** A path, relative to the working directory even if the code has made it absolute. */
+    static String name(String path) {
+        String relative = path.replaceFirst("^/" + Tree.WORKING_DIRECTORY + "(/|$)", "");
+        return relative.isEmpty() ? "." : escaped(relative);
+    }
+
+    private static String escaped(String text) {
         StringBuilder shown = new StringBuilder();
-        name.chars()
+        text.chars()
                 .forEach(c -> shown.append(
                         switch (c) {
                             case '\n' -> "\\n";

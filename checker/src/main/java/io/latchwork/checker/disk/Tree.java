@@ -102,10 +102,11 @@ public record Tree(Map<Entry, Integer> entries, int unused) {
 
     Edit link(Place existing, Place place) throws IOException {
         int node = find(existing);
+        Entry entry = vacant(place);
         if (isDirectory(node)) {
             throw new FileSystemException(place.shown, existing.shown, "Operation not permitted");
         }
-        return new Edit(null, vacant(place), node);
+        return new Edit(null, entry, node);
     }
 
     Edit deletion(Place place) throws IOException {

@@ -6,6 +6,8 @@ import io.latchwork.checker.runtime.ForeignCalls;
 import io.latchwork.checker.runtime.Hooks;
 import io.latchwork.checker.runtime.Strand;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +17,17 @@ public final class SystemProperties {
 
     private SystemProperties() {}
 
-    /** Those that the JVM has. */
-    public static String[] names() {
-        return System.getProperties().stringPropertyNames().stream().sorted().toArray(String[]::new);
+    /** Those that the JVM has or the scenario has set, unless it has cleared them. */
+    public static Set<String> names() {
+        Set<String> names = new TreeSet<>(System.getProperties().stringPropertyNames());
+        for (String feature : Hooks.featuresAskedFor()) {
+            if (feature.startsWith(variable(""))) {
+                names.add(feature.substring(variable("").length()));
+            }
+        }
+        names.removeIf(name -> get(name) == null);
+        RealObjects.returned(names);
+        return names;
     }
 
     @Replaces("java.lang.System.getProperty")

@@ -20,7 +20,7 @@ final class Substitutes {
                     "java/io/",
                     "CheckedPrintStream",
                     "java/lang/",
-                    "CheckedCalls",
+                    "CheckedCalls SystemView",
                     "java/lang/ref/",
                     "Cleaner PhantomReference Reference ReferenceQueue SoftReference WeakReference",
                     "java/security/",

@@ -7,6 +7,7 @@ import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
 import java.lang.reflect.Array;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,6 +159,10 @@ public final class Hooks {
     /** Makes the search begin again, unless it already has this feature of a substitute. */
     public static void askFor(String feature) {
         Strand.current().require(new Fact(Fact.Kind.FEATURE, feature));
+    }
+
+    public static Set<String> featuresAskedFor() {
+        return Fact.subjects(Strand.current().run.setup().facts, Fact.Kind.FEATURE);
     }
 
     public static boolean isAskedFor(String feature) {

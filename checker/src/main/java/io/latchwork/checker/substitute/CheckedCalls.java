@@ -11,6 +11,16 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
 import java.util.Properties;
 import java.util.Random;
 import java.util.Spliterator;
@@ -25,37 +35,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Replacements for JDK methods that take or make objects of copied classes, and so have to be checked code themselves. */
 public final class CheckedCalls {
-    /** A snapshot of the system properties, which passes changes on to them. */
-    private static final class SystemView extends Properties {
-        private static final long serialVersionUID = 1;
-
-        SystemView() {
-            for (String name : SystemProperties.names()) {
-                String value = System.getProperty(name);
-                if (value != null) {
-                    super.put(name, value);
-                }
-            }
-        }
-
-        @Override
-        public synchronized @Nullable Object put(Object name, Object value) {
-            System.setProperty((String) name, (String) value);
-            return super.put(name, value);
-        }
-
-        @Override
-        public synchronized @Nullable Object remove(Object name) {
-            System.clearProperty((String) name);
-            return super.remove(name);
-        }
-    }
-
     private CheckedCalls() {}
 
     @Replaces("java.lang.System.getProperties")
     public static Properties properties() {
-        return new SystemView();
+        return SystemView.INSTANCE;
+    }
+
+    @Replaces("java.nio.file.Files.newBufferedReader")
+    public static BufferedReader newBufferedReader(Path path) throws IOException {
+        return newBufferedReader(path, StandardCharsets.UTF_8);
+    }
+
+    @Replaces("java.nio.file.Files.newBufferedReader")
+    public static BufferedReader newBufferedReader(Path path, Charset charset) throws IOException {
+        return new BufferedReader(new InputStreamReader(Files.newInputStream(path), charset.newDecoder()));
+    }
+
+    @Replaces("java.nio.file.Files.newBufferedWriter")
+    public static BufferedWriter newBufferedWriter(Path path, OpenOption[] options) throws IOException {
+        return newBufferedWriter(path, StandardCharsets.UTF_8, options);
+    }
+
+    @Replaces("java.nio.file.Files.newBufferedWriter")
+    public static BufferedWriter newBufferedWriter(Path path, Charset charset, OpenOption[] options)
+            throws IOException {
+        return new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(path, options), charset.newEncoder()));
     }
 
     @Replaces("java.lang.Throwable.printStackTrace")

@@ -204,8 +204,11 @@ public final class FileUser implements Callable<String> {
         return switch (call) {
             case 0, 1 -> {
                 List<StandardOpenOption> options = List.of(StandardOpenOption.values());
+                Path path = path();
                 FileChannel next = FileChannel.open(
-                        path(),
+                        Files.isDirectory(path)
+                                ? root.resolve("copy")
+                                : path, // a directory's size depends on the system
                         options.get(random.nextInt(3)),
                         options.get(random.nextInt(2)),
                         options.get(3 + random.nextInt(3)));
@@ -266,6 +269,6 @@ public final class FileUser implements Callable<String> {
     }
 
     private String shown(Path path) {
-        return root.relativize(path).toString();
+        return root.toAbsolutePath().relativize(path.toAbsolutePath()).toString();
     }
 }

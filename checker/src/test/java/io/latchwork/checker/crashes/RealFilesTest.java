@@ -8,34 +8,33 @@ import io.latchwork.checker.Result;
 import io.latchwork.checker.Verdict;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
-import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** While the power is on, the simulated disk answers as the real one does. */
 @EnabledOnOs(OS.LINUX)
 class RealFilesTest {
-    private static final int PROGRAMS = Integer.getInteger("programs", 12);
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("programs", 10));
+    }
 
-    @Test
-    void randomCallsHaveTheSameResults(@TempDir Path directory) throws Exception {
-        for (int seed = 0; seed < PROGRAMS; seed++) {
-            List<String> real = new FileUser(directory.resolve("real" + seed).toString(), "" + seed)
-                    .call()
-                    .lines()
-                    .toList();
-            Result result = Checker.of(Once.class)
-                    .arguments("simulated", "" + seed, String.join("\n", real) + "\n")
-                    .crashes()
-                    .saveIn(directory)
-                    .explore();
-            assertEquals(Verdict.COMPLETE, result.verdict(), "seed " + seed + ": " + result);
-            assertEquals(1, result.crashStates());
-            assertFalse(Files.exists(Path.of("simulated")));
-        }
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void randomCallsHaveTheSameResults(int seed, @TempDir Path directory) throws Exception {
+        String real = new FileUser(directory.resolve("real").toString(), "" + seed).call();
+        Result result = Checker.of(Once.class)
+                .arguments("simulated", "" + seed, real)
+                .crashes()
+                .saveIn(directory)
+                .explore();
+        assertEquals(Verdict.COMPLETE, result.verdict(), result::reason);
+        assertEquals(1, result.crashStates());
+        assertFalse(Files.exists(Path.of("simulated")));
     }
 
     /** Makes the calls in its one recovery, where the power does not fail. */

@@ -23,9 +23,10 @@ public final class Disk {
     static final String BROKEN = "Input/output error";
     static final String FULL = "No space left on device";
 
+    final boolean mayFault;
+
     private final Image image;
     private final boolean mayCrash;
-    private final boolean mayFault;
     private final Versions<Tree> names;
     private final Cell output = DiskSteps.cell(this, "output", 0);
     private final Cell fault = DiskSteps.cell(this, "fault", 0);

@@ -1,6 +1,8 @@
 package io.latchwork.checker.jdk.files;
 
-import io.latchwork.checker.runtime.Hooks;
+import io.latchwork.checker.jdk.Buffers;
+import io.latchwork.checker.jdk.RealObjects;
+import io.latchwork.checker.runtime.Ranges;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -14,27 +16,38 @@ enum Memory {
 
     byte[] load(byte[] array, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, array.length);
-        for (int i = 0; this == CHECKED && i < length; i++) {
-            Hooks.readElement(array, offset + i);
+        if (this == CHECKED) {
+            Ranges.read(array, offset, offset + length);
         }
         return Arrays.copyOfRange(array, offset, offset + length);
     }
 
     void store(byte[] bytes, byte[] array, int offset) {
-        for (int i = 0; this == CHECKED && i < bytes.length; i++) {
-            Hooks.writeElement(array, offset + i, bytes[i]);
+        if (this == CHECKED) {
+            Ranges.write(array, offset, bytes, bytes.length);
+        } else {
+            System.arraycopy(bytes, 0, array, offset, bytes.length);
         }
-        System.arraycopy(bytes, 0, array, offset, bytes.length);
     }
 
+    /** It counts as a change of the buffer, which the caller goes on to move. */
     int remaining(ByteBuffer buffer) {
+        if (this == CHECKED) {
+            RealObjects.use(buffer, true);
+        }
         return buffer.remaining();
     }
 
     /** The bytes that remain, which leaves the position where it is. */
     byte[] peek(ByteBuffer buffer) {
-        byte[] bytes = new byte[buffer.remaining()];
-        buffer.get(buffer.position(), bytes);
+        int position = buffer.position();
+        byte[] bytes = new byte[remaining(buffer)];
+        if (this == CHECKED) {
+            bytes = Buffers.take(buffer, bytes.length);
+        } else {
+            buffer.get(bytes);
+        }
+        buffer.position(position);
         return bytes;
     }
 
@@ -43,6 +56,10 @@ enum Memory {
     }
 
     void put(ByteBuffer buffer, byte[] bytes) {
-        buffer.put(bytes);
+        if (this == CHECKED) {
+            Buffers.give(buffer, bytes);
+        } else {
+            buffer.put(bytes);
+        }
     }
 }

@@ -126,6 +126,8 @@ public class ModelFile implements Comparable<ModelFile> {
             return true;
         } catch (FileAlreadyExistsException e) {
             return false;
+        } catch (IOException e) {
+            throw new IOException(OpenFile.reasonOf(e), e);
         }
     }
 

@@ -23,7 +23,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 
 /** A file descriptor: the system calls behind every channel and stream. All that can change in it is in variables. */
@@ -31,13 +33,18 @@ final class OpenFile {
     /** In place of a position: the descriptor's own, which the call then moves on. */
     static final long HERE = -1;
 
+    private static final String MISSING = "No such file or directory";
+
     private static final long HAS_LOCKS = 1;
     private static final long CLOSED = 2;
     private static final long MOVING = -1;
 
-    private static final int ERROR = 1;
-    private static final int DISK_FULL = 2;
-    private static final int SHORT_WRITE = 3;
+    private enum Fault {
+        NONE,
+        ERROR,
+        DISK_FULL,
+        SHORT_WRITE
+    }
 
     final Disk disk;
     final int node;
@@ -93,13 +100,19 @@ final class OpenFile {
             if (opened != null && !Tree.isDirectory(opened.node)) {
                 return opened;
             }
-            reason = opened == null ? "No such file or directory" : "Is a directory";
-        } catch (NoSuchFileException e) {
-            reason = "No such file or directory";
+            reason = opened == null ? MISSING : "Is a directory";
         } catch (IOException e) {
-            reason = e instanceof FileSystemException refused ? String.valueOf(refused.getReason()) : Disk.BROKEN;
+            reason = reasonOf(e);
         }
         throw new FileNotFoundException(file.getPath() + " (" + reason + ")");
+    }
+
+    /** The system's words for the failure of a call on a name. */
+    static String reasonOf(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return MISSING;
+        }
+        return failure instanceof FileSystemException refused ? String.valueOf(refused.getReason()) : Disk.BROKEN;
     }
 
     private static int findOrCreate(Disk disk, Tree.Place place, boolean creates) throws IOException {
@@ -235,23 +248,34 @@ final class OpenFile {
         }
     }
 
-    /** How much of a write goes through. A disk that fills up takes half, and refuses the next write. */
+    /** How much of a write goes through. A disk that fills up takes a part, and refuses the next write that needs room. */
     private int roomFor(long start, int wanted) throws IOException {
-        if (disk.isFull() && (appends || start + wanted > disk.contents(node).length())) {
+        if (!disk.mayFault) {
+            return wanted;
+        }
+        boolean grows = appends || start + wanted > disk.contents(node).length();
+        if (grows && disk.isFull()) {
             throw new IOException(Disk.FULL);
         }
-        switch (DiskSteps.chooseFault(wanted > 1 ? SHORT_WRITE : DISK_FULL)) {
+        // The system does not stop within a sector that it already has.
+        int part = grows ? wanted / 2 : (int) (Contents.SECTOR - start % Contents.SECTOR);
+        List<Fault> faults = new ArrayList<>(List.of(Fault.NONE, Fault.ERROR));
+        if (grows) {
+            faults.add(Fault.DISK_FULL);
+        }
+        if (part > 0 && part < wanted) {
+            faults.add(Fault.SHORT_WRITE);
+        }
+        switch (faults.get(DiskSteps.chooseFault(faults.size() - 1))) {
+            case NONE -> part = wanted;
             case ERROR -> throw disk.broken("write", name);
             case DISK_FULL -> disk.fillUp("write", name);
             case SHORT_WRITE -> disk.tell(new DiskCall.Fault("write", name, "is short"));
-            default -> {
-                return wanted;
-            }
         }
-        if (wanted == 1) {
+        if (part == 0) {
             throw new IOException(Disk.FULL);
         }
-        return wanted / 2;
+        return part;
     }
 
     /** The system moves the position and does the I/O as one. */
