@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the real JDK that uses buffers, and the accesses that it makes to their contents. */
@@ -30,6 +32,10 @@ public final class BufferCall {
             ValueType.FLOAT,
             "Double",
             ValueType.DOUBLE);
+    private static final Set<String> TRANSFERRING = Stream.concat(Stream.of(""), TYPES.keySet().stream())
+            .flatMap(type -> Stream.of("get" + type, "put" + type))
+            .collect(Collectors.toSet());
+    private static final Set<String> LOOKING = Set.of("hasRemaining", "remaining", "capacity");
     private static final Set<String> MOVING = Set.of("flip", "clear", "rewind", "mark", "reset");
     private static final Set<String> MOVING_IF_GIVEN = Set.of("position", "limit", "order");
     private static final Set<String> COMPARING = Set.of("equals", "compareTo", "mismatch");
@@ -75,8 +81,12 @@ public final class BufferCall {
     }
 
     private void beginOn(Buffer buffer) {
-        if (method.matches("(get|put)(Char|Short|Int|Long|Float|Double)?")) {
+        if (TRANSFERRING.contains(method)) {
             transfer(buffer, method.startsWith("put"));
+            return;
+        }
+        if (LOOKING.contains(method)) {
+            RealObjects.use(buffer, false);
             return;
         }
         boolean appends = method.equals("append");
