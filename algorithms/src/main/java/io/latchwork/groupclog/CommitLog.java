@@ -573,6 +573,12 @@ public final class CommitLog implements Closeable {
             return this;
         }
 
+        /** Shrinks the pages for a check, whose store must agree. */
+        Builder pageBytes(int bytes) {
+            pageBytes = bytes;
+            return this;
+        }
+
         /** Makes it a toy for a check: pages of four xids, and these ways to wait. */
         Builder toy(Supplier<LWLock> toyLocks, Parker parker) {
             pageBytes = 1;

@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DirectoryStore implements PageStore {
     static final String USE = "a commit log";
-    private static final long XIDS_PER_SEGMENT = (long) Segment.PAGES * Page.STANDARD_BYTES * Page.XIDS_PER_BYTE;
     private static final int[] NO_PAGES = {};
     // Every segment of a 63-bit xid, in the one way that it is spelled.
     private static final Pattern SEGMENT_NAME = Pattern.compile("[0-9A-F]{4}|[1-9A-F][0-9A-F]{4,9}|[1-7][0-9A-F]{10}");
@@ -45,6 +44,7 @@ final class DirectoryStore implements PageStore {
     private final Path directory;
     private final Path horizonPath;
     private final boolean readOnly;
+    private final int pageBytes;
     private final FileGuard guard;
     private final NavigableMap<Long, Segment> segments = new ConcurrentSkipListMap<>();
     private final Segment.Syncer syncer = this::syncSegment;
@@ -53,25 +53,27 @@ final class DirectoryStore implements PageStore {
     private boolean namesUnsynced;
     private boolean syncInDoubt;
 
-    private DirectoryStore(Path name, Path directory, boolean readOnly) throws IOException {
+    private DirectoryStore(Path name, Path directory, boolean readOnly, int pageBytes) throws IOException {
         this.directory = directory;
+        this.pageBytes = pageBytes;
         this.readOnly = readOnly;
         horizonPath = directory.resolve(HorizonFile.NAME);
         guard = FileGuard.take(name, directory, USE, !readOnly);
     }
 
-    static DirectoryStore open(Path directory) throws IOException {
+    /** Only a check has pages of another size than the standard. It must be a multiple of eight. */
+    static DirectoryStore open(Path directory, int pageBytes) throws IOException {
         createDurably(directory.toAbsolutePath());
-        return open(directory, !Files.isWritable(directory));
+        return open(directory, !Files.isWritable(directory), pageBytes);
     }
 
-    static DirectoryStore open(Path directory, boolean readOnly) throws IOException {
+    static DirectoryStore open(Path directory, boolean readOnly, int pageBytes) throws IOException {
         Headroom.forOperation();
         Path real = directory.toRealPath();
         if (!Files.isDirectory(real)) {
             throw new FileSystemException(directory.toString(), null, "not a directory");
         }
-        DirectoryStore store = new DirectoryStore(directory, real, readOnly);
+        DirectoryStore store = new DirectoryStore(directory, real, readOnly, pageBytes);
         try {
             store.load();
             return store;
@@ -98,9 +100,8 @@ final class DirectoryStore implements PageStore {
         for (long number : segmentFiles()) {
             counts.putIfAbsent(number, NO_PAGES);
         }
-        for (Map.Entry<Long, int[]> listed :
-                counts.tailMap(horizon() / XIDS_PER_SEGMENT).entrySet()) {
-            Segment segment = new Segment(pathOf(listed.getKey()), listed.getValue());
+        for (Map.Entry<Long, int[]> listed : counts.tailMap(segmentOfHorizon()).entrySet()) {
+            Segment segment = segment(listed.getKey(), listed.getValue());
             segment.adopt();
             segments.put(listed.getKey(), segment);
         }
@@ -122,13 +123,13 @@ final class DirectoryStore implements PageStore {
     public void read(long page, byte[] bytes) throws IOException {
         long number = page / Segment.PAGES;
         Segment segment = segments.get(number);
-        (segment != null ? segment : new Segment(pathOf(number), NO_PAGES)).read((int) (page % Segment.PAGES), bytes);
+        (segment != null ? segment : segment(number, NO_PAGES)).read((int) (page % Segment.PAGES), bytes);
     }
 
     @Override
     public void write(long page, byte[] bytes) throws IOException {
         requireNoOtherWriter();
-        Segment segment = segments.computeIfAbsent(page / Segment.PAGES, key -> new Segment(pathOf(key), NO_PAGES));
+        Segment segment = segments.computeIfAbsent(page / Segment.PAGES, key -> segment(key, NO_PAGES));
         int pageInSegment = (int) (page % Segment.PAGES);
         if (segment.expectNoMoreThan(pageInSegment, bytes)) { // a commit log never takes a status back, but others may
             listDurablePages();
@@ -223,7 +224,7 @@ final class DirectoryStore implements PageStore {
         requireNoOtherWriter();
         long firstKept = page / Segment.PAGES;
         segments.headMap(firstKept).clear();
-        if (firstKept > horizon() / XIDS_PER_SEGMENT) { // then the horizon does not say that they may be missing
+        if (firstKept > segmentOfHorizon()) { // then the horizon does not say that they may be missing
             listDurablePages();
         }
         for (long number : segmentFiles().headSet(firstKept)) {
@@ -354,6 +355,14 @@ final class DirectoryStore implements PageStore {
             }
         }
         return counts;
+    }
+
+    private long segmentOfHorizon() {
+        return horizon() / ((long) Segment.PAGES * pageBytes * Page.XIDS_PER_BYTE);
+    }
+
+    private Segment segment(long number, int[] durable) {
+        return new Segment(pathOf(number), pageBytes, durable);
     }
 
     private Path pathOf(long segment) {

@@ -18,7 +18,7 @@ import java.util.zip.CRC32C;
  *
  * <p>All numbers are big-endian. The header is "LWCL", the version (4 bytes), the horizon (8), the list's offset (4), its
  * number of runs (4), its CRC-32C (4) and a CRC-32C of the header so far (4). A {@link Run} takes 16 bytes. Version 1
- * has no list, and the header's checksum follows the horizon. An empty file is a new one.
+ * has no list, and the header's checksum follows the horizon. An empty file is a new one, and so is a header of zeros.
  *
  * <p>The file is changed in place, which keeps its lock and lets a truncation work on a full disk. A new list is synced
  * beside the one in force before the header points to it. The header is within one sector, and cannot tear.
@@ -113,15 +113,12 @@ final class HorizonFile implements Closeable {
         }
     }
 
-    /** Returns whether it has yet to get its first header. A crash can leave zeros there, and a full disk a part. */
+    /** Returns whether it has yet to get its first header. A crash can keep the length of that without its bytes. */
     boolean isEmpty() throws IOException {
         long length = file.length();
-        if (length == 0 || length > HEADER_BYTES) {
-            return length == 0;
-        }
-        byte[] found = readAt(0, (int) length, (int) length).array();
-        return Arrays.equals(found, new byte[found.length])
-                || Arrays.mismatch(found, header(0, HEADER_BYTES, List.of())) == found.length;
+        return length == 0
+                || (length == HEADER_BYTES
+                        && Arrays.equals(readAt(0, HEADER_BYTES, HEADER_BYTES).array(), new byte[HEADER_BYTES]));
     }
 
     long horizon() {
@@ -154,8 +151,11 @@ final class HorizonFile implements Closeable {
         if (file.length() == VERSION_1_BYTES) {
             file.setLength(HEADER_BYTES); // by itself, since a crash could keep the new header but not the new length
             file.getFD().sync();
-        } else if (isEmpty() && !newRuns.isEmpty()) {
-            writeHeader(newHorizon, HEADER_BYTES, List.of());
+        } else if (isEmpty()) {
+            file.setLength(HEADER_BYTES); // so that a full disk cannot leave half a header
+            if (!newRuns.isEmpty()) {
+                writeHeader(newHorizon, HEADER_BYTES, List.of());
+            }
         }
         int offset = listOffset;
         if (!newRuns.equals(runs)) {
@@ -263,19 +263,14 @@ final class HorizonFile implements Closeable {
     }
 
     private void writeHeader(long newHorizon, int offset, List<Run> list) throws IOException {
-        byte[] header = header(newHorizon, offset, list);
-        file.seek(0);
-        file.write(header);
-        file.getFD().sync();
-    }
-
-    private static byte[] header(long newHorizon, int offset, List<Run> list) {
         byte[] listBytes = encode(list);
         ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
         header.putInt(MAGIC).putInt(VERSION).putLong(newHorizon);
         header.putInt(offset).putInt(list.size()).putInt(checksum(listBytes, listBytes.length));
         header.putInt(checksumSoFar(header));
-        return header.array();
+        file.seek(0);
+        file.write(header.array());
+        file.getFD().sync();
     }
 
     private static byte[] encode(List<Run> list) {

@@ -23,7 +23,7 @@ public interface PageStore extends Closeable {
      * @throws IOException if it is open already, here or in another process, or one of its files is damaged or missing
      */
     static PageStore inDirectory(Path directory) throws IOException {
-        return DirectoryStore.open(directory);
+        return DirectoryStore.open(directory, Page.STANDARD_BYTES);
     }
 
     /**
@@ -32,7 +32,7 @@ public interface PageStore extends Closeable {
      * @throws IOException if it is missing or has a writer, or one of its files is damaged or missing
      */
     static PageStore inDirectoryReadOnly(Path directory) throws IOException {
-        return DirectoryStore.open(directory, true);
+        return DirectoryStore.open(directory, true, Page.STANDARD_BYTES);
     }
 
     /**

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Segment {
     static final int PAGES = 32;
-    private static final int PAGE_BYTES = Page.STANDARD_BYTES;
     private static final long LOW_BIT_OF_EACH_STATUS = 0x5555_5555_5555_5555L;
 
     /** Makes an open file durable. */
@@ -34,6 +33,7 @@ final class Segment {
     }
 
     private final Path path;
+    private final int pageBytes;
     // The arrays have a count for each page. They are replaced, never changed.
     private int[] known;
     private int[] durable;
@@ -42,8 +42,9 @@ final class Segment {
     private long writes;
     private long syncedWrites;
 
-    Segment(Path path, int[] durable) {
+    Segment(Path path, int pageBytes, int[] durable) {
         this.path = path;
+        this.pageBytes = pageBytes;
         this.durable = durable;
         known = durable;
     }
@@ -75,7 +76,9 @@ final class Segment {
         BasicFileAttributes attributes = look();
         if (attributes != null && page < pagesIn(attributes)) {
             try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-                readAndCount(file, page, bytes, expected);
+                if (readAndCount(file, page, bytes, expected) > (page < expected.length ? expected[page] : 0)) {
+                    oweSync(); // an earlier run wrote statuses that it never listed, and so may not have synced
+                }
             }
         }
     }
@@ -85,9 +88,9 @@ final class Segment {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             // The last byte goes first, so that a write that stops half way still leaves whole pages. Setting the
             // length would do too, but could cut off a page that another thread has just added.
-            file.seek((page + 1L) * PAGE_BYTES - 1);
-            file.write(bytes, PAGE_BYTES - 1, 1);
-            file.seek((long) page * PAGE_BYTES);
+            file.seek((page + 1L) * pageBytes - 1);
+            file.write(bytes, pageBytes - 1, 1);
+            file.seek((long) page * pageBytes);
             file.write(bytes);
         }
         look();
@@ -126,7 +129,7 @@ final class Segment {
         }
         int[] counts = new int[pagesIn(attributes)];
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), syncer == null ? "r" : "rw")) {
-            byte[] bytes = new byte[PAGE_BYTES];
+            byte[] bytes = new byte[pageBytes];
             for (int page = 0; page < counts.length; page++) {
                 counts[page] = readAndCount(file, page, bytes, expected);
             }
@@ -140,6 +143,10 @@ final class Segment {
             syncedWrites = covered;
             durable = counts;
         }
+    }
+
+    private synchronized void oweSync() {
+        writes++;
     }
 
     private synchronized int[] knownCounts() {
@@ -167,15 +174,15 @@ final class Segment {
             throw new FileSystemException(path.toString(), null, "not a regular file");
         }
         long size = file.size();
-        if (size < (long) pages * PAGE_BYTES) {
+        if (size < (long) pages * pageBytes) {
             throw LostFileException.changed(
                     path, "shortened to " + size + " bytes, although the commit log had " + pages + " pages in it");
         }
-        if (size % PAGE_BYTES != 0) {
+        if (size % pageBytes != 0) {
             throw LostFileException.changed(
-                    path, "its " + size + " bytes are not a whole number of pages of " + PAGE_BYTES);
+                    path, "its " + size + " bytes are not a whole number of pages of " + pageBytes);
         }
-        if (size > (long) PAGES * PAGE_BYTES) {
+        if (size > (long) PAGES * pageBytes) {
             throw LostFileException.changed(
                     path, "its " + size + " bytes are more than a segment's " + PAGES + " pages");
         }
@@ -193,7 +200,7 @@ final class Segment {
     }
 
     private int readAndCount(RandomAccessFile file, int page, byte[] bytes, int[] expected) throws IOException {
-        file.seek((long) page * PAGE_BYTES);
+        file.seek((long) page * pageBytes);
         file.readFully(bytes);
         int count = countOf(bytes);
         if (page < expected.length && count < expected[page]) {
@@ -228,7 +235,7 @@ final class Segment {
         return copy;
     }
 
-    private static int pagesIn(BasicFileAttributes file) {
-        return (int) (file.size() / PAGE_BYTES);
+    private int pagesIn(BasicFileAttributes file) {
+        return (int) (file.size() / pageBytes);
     }
 }

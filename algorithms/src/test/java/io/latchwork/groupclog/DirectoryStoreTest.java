@@ -142,6 +142,17 @@ class DirectoryStoreTest {
     }
 
     @Test
+    void aHorizonFileThatACrashLeftAsZerosIsANewOne() throws IOException {
+        Path file = Files.write(directory.resolve(HorizonFile.NAME), new byte[32]);
+        try (CommitLog log = CommitLog.open(directory)) {
+            log.setStatus(1, COMMITTED);
+        }
+        openAndClose();
+        Files.write(file, new byte[32]); // now that there is a segment, no crash can have done this
+        assertRefused(IOException.class, HorizonFile.NAME + ": emptied", this::openAndClose);
+    }
+
+    @Test
     void aLogThatWasTruncatedToNothingGoesOn() throws IOException {
         for (long xid : List.of(SEGMENT, 2 * SEGMENT)) {
             try (CommitLog log = CommitLog.open(directory)) {

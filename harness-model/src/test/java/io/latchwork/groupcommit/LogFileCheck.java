@@ -14,8 +14,8 @@ class LogFileCheck {
                         "open:new > append:a sync | append:bb append:c",
                         "open:edge > commit:aa | commit:b",
                         "open:torn append:a > sync | append:b sync",
-                        "open:new > commit:a | append:b close",
-                        "open:new append:a > preallocate:600 | append:bbb sync > close")
+                        "open:new > commit:a | append:b close > close",
+                        "open:edge > preallocate:600 | append:bbb > close")
                 .with("buffer", "0", "2")
                 .goals("synced 1", "synced 4", "refused")
                 .bounded(Settings.bound(2, 3));
@@ -26,7 +26,7 @@ class LogFileCheck {
         failing(
                         Appenders.class,
                         "open:torn commit:aa sync append:bbb sync preallocate:20 commit:c close",
-                        "open:new append:a > append:bb sync | sync > sync")
+                        "open:new append:a > sync | sync")
                 .with("buffer", "0", "2")
                 .goals("open failed", "commit failed", "append failed", "preallocate failed; commit;", "close failed")
                 .bounded(Settings.bound(1, 2));

@@ -1,5 +1,6 @@
 package io.latchwork.transactions;
 
+import io.latchwork.groupclog.Checkpointers;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.GroupCommit;
@@ -15,13 +16,14 @@ import java.util.List;
 
 /**
  * Threads around the transactions 1 and 2, over the shipped log file and commit log. A commit record is one byte, the
- * transaction's number. The xids are the last of a page, which keeps a restart's search for an unused one short.
+ * transaction's number. The two xids are on different pages, of which one is cached.
  */
 public final class Bankers extends DiskClients {
     private static final Path LOG = Path.of("log");
     private static final Path STATUSES = Path.of("xact");
-    private static final long BASE_XID = 32_765;
-    private static final long XID_ON_ANOTHER_PAGE = 40_000;
+    private static final int PAGE_BYTES = 8;
+    private static final long BASE_XID = 30;
+    private static final long XID_ON_ANOTHER_PAGE = 100;
     private static final int TRANSACTIONS = 2;
 
     private final List<Transaction<String>> open = new ArrayList<>();
@@ -39,7 +41,7 @@ public final class Bankers extends DiskClients {
         switch (verb) {
             case "open" -> {
                 log = LogFile.create(LOG, TRANSACTIONS);
-                start(CommitLog.builder().buffers(1).open(STATUSES), BASE_XID);
+                start(Checkpointers.open(CommitLog.builder(), STATUSES, PAGE_BYTES), BASE_XID);
                 while (open.size() < TRANSACTIONS) {
                     open.add(system.connect("client").begin());
                     open.get(open.size() - 1).xid();
@@ -95,7 +97,7 @@ public final class Bankers extends DiskClients {
     @Override
     protected void recover(List<String[]> promises) throws IOException {
         String records = Files.exists(LOG) ? Files.readString(LOG) : "";
-        CommitLog found = CommitLog.builder().buffers(1).open(STATUSES);
+        CommitLog found = Checkpointers.open(CommitLog.builder(), STATUSES, PAGE_BYTES);
         long lastXid = BASE_XID;
         for (int number = 1; number <= TRANSACTIONS; number++) {
             long xid = BASE_XID + number;

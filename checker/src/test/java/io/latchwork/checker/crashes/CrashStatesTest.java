@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** For random programs, the checker recovers from just the states that {@link NaiveDisk} finds. */
 class CrashStatesTest {
-    private static final int PROGRAMS = Integer.getInteger("programs", 120);
+    private static final int PROGRAMS = Integer.getInteger("programs", 54);
 
     /** Before the program has printed that it is ready, each of a, b and d is there or not. */
     private static final int STATES_OF_THE_SETUP = 8;

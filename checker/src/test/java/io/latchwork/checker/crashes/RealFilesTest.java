@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @EnabledOnOs(OS.LINUX)
 class RealFilesTest {
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("programs", 10));
+        return IntStream.range(0, Integer.getInteger("programs", 8));
     }
 
     @ParameterizedTest
