@@ -5,7 +5,8 @@ import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.groupcommit.LogFile;
-import io.latchwork.lockmanager.ModelManagers;
+import io.latchwork.internal.Parker;
+import io.latchwork.lockmanager.LockManagerOperations;
 import io.latchwork.model.DiskClients;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
@@ -91,7 +92,8 @@ public final class Bankers extends DiskClients {
         GroupCommit commits = log == null
                 ? GroupCommit.builder(upTo -> upTo).build()
                 : GroupCommit.builderFor(log).noDelay().build();
-        system = Transactions.start(ModelManagers.<String>of("0").build(), commits, statuses, lastXid);
+        system = Transactions.start(
+                LockManagerOperations.<String>toy(Parker.system()).build(), commits, statuses, lastXid);
     }
 
     @Override
