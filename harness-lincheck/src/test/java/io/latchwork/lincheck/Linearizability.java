@@ -5,6 +5,7 @@ import io.latchwork.kit.IncompleteCheck;
 import io.latchwork.kit.Settings;
 import io.latchwork.kit.Verdict;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -121,7 +122,8 @@ public final class Linearizability {
     private Actor actor(String call) {
         List<String> parts = List.of(call.split(":"));
         Method method = Stream.of(operations.getMethods())
-                .filter(candidate -> candidate.getName().equals(parts.get(0)))
+                .filter(candidate ->
+                        candidate.getName().equals(parts.get(0)) && !Modifier.isStatic(candidate.getModifiers()))
                 .findFirst()
                 .orElseThrow(() -> new IncompleteCheck(operations.getName() + " has no operation " + call, null));
         return new Actor(method, parts.stream().skip(1).map(Integer::valueOf).toList());

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class LazyVxidLocksCheck {
     @Test
     void waitsAreLinearizable() {
-        Model.linearizable(LazyVxidOperations.class, LatchSpec.class, Settings.bound(3, 4), 2)
+        Model.linearizable(LazyVxidOperations.class, LatchSpec.Blocking.class, Settings.bound(3, 4), 2)
                 .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
                 .bounded(Settings.bound(1, 2));
     }

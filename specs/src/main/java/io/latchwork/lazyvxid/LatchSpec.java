@@ -1,7 +1,20 @@
 package io.latchwork.lazyvxid;
 
+import java.util.concurrent.locks.LockSupport;
+
 /** A running transaction is a latch that opens once, when it ends. What its backend does next makes no difference. */
-public final class LatchSpec {
+public class LatchSpec {
+    /** For the model checker, whose specifications can block. Those of Lincheck cannot. */
+    public static final class Blocking extends LatchSpec {
+        @Override
+        public String await(int backend) {
+            while (!hasEnded()) {
+                LockSupport.park(this);
+            }
+            return super.await(backend);
+        }
+    }
+
     private boolean ended;
 
     public void end() {

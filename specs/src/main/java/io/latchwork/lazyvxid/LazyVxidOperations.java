@@ -59,7 +59,6 @@ public class LazyVxidOperations {
         return backends.get(backend).tryAwaitEnd(vxid, Form.BRIEFLY);
     }
 
-    @NotGenerated("without an end it blocks, which a specification for Lincheck cannot")
     public String await(@Caller int backend) throws DeadlockException, InterruptedException {
         backends.get(backend).awaitEnd(vxid);
         return "ended";
