@@ -326,6 +326,7 @@
                   <exclude>io.latchwork.internal</exclude>
                   <exclude>io.latchwork.fastpath</exclude>
                   <exclude>io.latchwork.checker.disk</exclude>
+                  <exclude>io.latchwork.checker.execution</exclude>
                   <exclude>io.latchwork.checker.jdk</exclude>
                   <exclude>io.latchwork.checker.linearizable</exclude>
                   <exclude>io.latchwork.checker.memory</exclude>
@@ -333,8 +334,10 @@
                   <exclude>io.latchwork.checker.program</exclude>
                   <exclude>io.latchwork.checker.report</exclude>
                   <exclude>io.latchwork.checker.rewrite</exclude>
+                  <exclude>io.latchwork.checker.runtime</exclude>
                   <exclude>io.latchwork.checker.schedule</exclude>
                   <exclude>io.latchwork.checker.search</exclude>
+                  <exclude>io.latchwork.checker.step</exclude>
                   <exclude>io.latchwork.checker.substitute</exclude>
                 </excludes>
               </parameter>

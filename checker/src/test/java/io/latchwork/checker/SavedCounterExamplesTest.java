@@ -1,6 +1,7 @@
 package io.latchwork.checker;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -14,13 +15,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Counter-examples that release 0.1.0 saved, in format 1, still replay to the same failure. */
+/** Counter-examples that were saved in each format still replay to the same failure. */
 class SavedCounterExamplesTest {
     private static URLClassLoader classes;
 
     @BeforeAll
     static void compile(@TempDir Path directory) throws IOException, URISyntaxException {
-        classes = Javac.compile(directory, Map.of("Saved", Files.readString(resource("Saved.java"))));
+        classes = Javac.compile(directory, Map.of("Saved", Files.readString(resource(1, "Saved.java"))));
     }
 
     @AfterAll
@@ -44,15 +45,31 @@ class SavedCounterExamplesTest {
             Spin           | LIVELOCK  | livelock: Thread-0, Thread-1 can never go on
             """)
     void replaysToTheSameFailure(String name, CounterExample.Kind kind, String summary) throws URISyntaxException {
-        Result result = Checker.replay(resource(name + ".replay"), classes);
+        Result result = Checker.replay(resource(1, name + ".replay"), classes);
         assertEquals(Verdict.FAILED, result.verdict(), result::toString);
         CounterExample failure = result.counterExample().orElseThrow();
         assertEquals(kind, failure.kind(), result::toString);
         assertEquals(summary, failure.summary());
     }
 
-    private static Path resource(String name) throws URISyntaxException {
-        return Path.of(
-                SavedCounterExamplesTest.class.getResource("/format-1/" + name).toURI());
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        Race        | data race on Race.letter            | 1 clock jump
+        StaleReads  | neither saw the other               | sampled with seed 1
+        AllowedRace | an increment was lost               | races tolerated
+        LockOrder   | deadlock: Thread-0, Thread-1        | late timeouts
+        ClockJump   | held up for a second                | 1 clock jump
+        Spin        | livelock: Thread-0, Thread-1        | 1 clock jump
+        """)
+    void theSecondFormatKeepsItsOptionsToo(String name, String summary, String option) throws URISyntaxException {
+        Result result = Checker.replay(resource(2, name + ".replay"), classes);
+        assertEquals(Verdict.FAILED, result.verdict(), result::toString);
+        assertTrue(result.reason().contains(summary) && result.bounds().contains(option), result::toString);
+    }
+
+    private static Path resource(int format, String name) throws URISyntaxException {
+        return Path.of(SavedCounterExamplesTest.class
+                .getResource("/format-" + format + "/" + name)
+                .toURI());
     }
 }
