@@ -22,10 +22,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -134,7 +136,7 @@ public final class Trials {
                 new ArrayDeque<>(jobsFor(checks.stream().limit(FIRST_ROUND).toList()));
         jobs.addAll(jobsFor(checks.stream().skip(FIRST_ROUND).toList()));
         List<Result> unfinished = new ArrayList<>();
-        int passed = 0;
+        Set<String> passed = new HashSet<>();
         while (!jobs.isEmpty() && !deadline.hasPassed()) {
             Job job = jobs.remove();
             double slowest = checks.stream()
@@ -152,7 +154,7 @@ public final class Trials {
                     return Trial.of(
                             mutant, Status.CAUGHT, result.fullName(), result.bounds(), Deadline.secondsSince(start));
                 } else if (result.verdict().passed()) {
-                    passed++;
+                    passed.add(result.fullName());
                 } else if (result.bounds().startsWith(JobRunner.NOT_STARTED)) {
                     skipped.add(result.name());
                 } else {
@@ -167,7 +169,7 @@ public final class Trials {
             }
         }
         double seconds = Deadline.secondsSince(start);
-        if (deadline.hasPassed() && passed < checks.size()) {
+        if (deadline.hasPassed() && passed.size() < checks.size()) {
             return Trial.of(mutant, Status.UNFINISHED, null, "the budget ran out before anything caught it", seconds);
         }
         if (!unfinished.isEmpty()) {

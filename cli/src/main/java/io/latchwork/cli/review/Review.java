@@ -159,7 +159,8 @@ final class Review {
                 Stream.concat(Job.merge(first).stream(), impact.jobs().stream()).toList();
         Duration limit =
                 CheckRun.usualLimit(impact.keys().size(), first.stream().anyMatch(Job::deep));
-        CheckRun run = new CheckRun(new JobRunner(launcher, scratch), new Deadline(deadline.atMost(limit)), progress);
+        CheckRun run = new CheckRun(
+                new JobRunner(launcher, scratch), wishes.hasBudget() ? deadline : new Deadline(limit), progress);
         if (!wishes.keepGoing()) {
             run.failFast(AFTER_A_FAILURE);
         }
