@@ -33,11 +33,8 @@ class ExamplesTest {
         int found = 0;
         for (Path page : files(".md", "README.md", "docs")) {
             Matcher block = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(page));
-            if (page.endsWith("checker.md") || page.endsWith("crashes.md")) {
-                continue; // the command's GuideTest and the checker's CrashManualTest compile and run these
-            }
-            if (page.endsWith("linearizability.md")) {
-                assertTrue(block.find(), "the checker's LinearizabilityPageTest compiles the first");
+            if (Stream.of("checker.md", "crashes.md", "linearizability.md").anyMatch(page::endsWith)) {
+                continue; // GuideTest, CrashManualTest and LinearizabilityPageTest compile and run these
             }
             for (; block.find(); found++) {
                 String code = squeeze(block.group(1));

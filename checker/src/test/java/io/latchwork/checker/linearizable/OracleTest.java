@@ -31,12 +31,15 @@ class OracleTest {
     @TempDir
     Path directory;
 
+    private boolean sawAForcedOrder;
+
     /**
      * Each argument is the code of one operation, with three letters for each instruction: what it does, to which of two
      * variables, and in which mode.
      */
     public static final class Machine {
         private final AtomicIntegerArray memory = new AtomicIntegerArray(2);
+        private final ThreadLocal<int[]> caches = ThreadLocal.withInitial(() -> new int[] {-1, -1});
         private final char[][] code = new char[OPERATIONS][];
 
         public Machine(String... operations) {
@@ -54,7 +57,20 @@ class OracleTest {
             return result;
         }
 
+        /** A cached read gives what the thread itself last saw there, which only the order of the calls can show up. */
         private int execute(char action, int variable, char mode, int value) {
+            int[] cache = caches.get();
+            if (action == 'c' && cache[variable] >= 0) {
+                return cache[variable];
+            }
+            int result = access(action == 'c' ? 'r' : action, variable, mode, value);
+            if (action != 'f') {
+                cache[variable] = action == 'w' ? value : action == 'u' ? result + 1 : result;
+            }
+            return result;
+        }
+
+        private int access(char action, int variable, char mode, int value) {
             if (action == 'r') {
                 return mode == 'v'
                         ? memory.get(variable)
@@ -161,6 +177,7 @@ class OracleTest {
             sizes.add(compare(operation(random), operation(random)));
         }
         assertTrue(sizes.containsAll(List.of(0, 2, 3)), "the classes are too much alike: " + sizes);
+        assertTrue(sawAForcedOrder, "no failure depended on which call came first");
     }
 
     /** Returns the number of calls in the smallest failure, or 0. */
@@ -171,6 +188,7 @@ class OracleTest {
                 .arguments(first, second)
                 .saveIn(directory)
                 .explore();
+        sawAForcedOrder |= result.toString().contains("returned before");
         long calls = result.counterExample().stream()
                 .flatMap(story -> story.steps().stream())
                 .filter(step -> step.action().equals("invoke"))
@@ -205,7 +223,7 @@ class OracleTest {
     private static String operation(Random random) {
         StringBuilder code = new StringBuilder();
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
-            code.append("rrwwwuf".charAt(random.nextInt(7)))
+            code.append("rccwwwuf".charAt(random.nextInt(8)))
                     .append("xy".charAt(random.nextInt(2)))
                     .append("oav".charAt(random.nextInt(3)));
         }
