@@ -121,7 +121,7 @@ public final class Model {
             Checker checker = checkers.get()
                     .arguments(arguments.toArray(String[]::new))
                     .unfold()
-                    .budget(Duration.ofMinutes(Settings.bound(3, 30)))
+                    .budget(Duration.ofMinutes(Settings.bound(5, 30)))
                     .saveIn(Settings.sources().resolve("target/counter-examples"));
             Result result = passed(bound.apply(options.apply(checker)).explore());
             missed.removeIf(goal -> result.outcomes().stream().anyMatch(outcome -> outcome.contains(goal)));

@@ -37,7 +37,7 @@ public final class JobRunner {
     public record Outcome(List<Result> results, List<NotChecked> notChecked, boolean outOfTime) {}
 
     /** No check of the usual size takes nearly so long. */
-    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(6);
 
     private final Launcher launcher;
     private final Scratch scratch;
