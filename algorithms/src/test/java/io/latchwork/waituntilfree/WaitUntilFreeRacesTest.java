@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.internal.Parker;
+import io.latchwork.lwlock.LWLock;
 import io.latchwork.testing.Background;
 import io.latchwork.waituntilfree.WaitUntilFree.Job;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -48,6 +51,20 @@ class WaitUntilFreeRacesTest {
             follower.result();
             assertEquals(1, runs.getAndSet(0));
         }
+    }
+
+    @Test
+    void aTimedCallWaitsWhereverTheClockStarts() throws Exception {
+        Parker longAgo = (Parker) Proxy.newProxyInstance(
+                Parker.class.getClassLoader(),
+                new Class<?>[] {Parker.class},
+                (clock, nanoTime, none) -> Long.MIN_VALUE / 4);
+        WaitUntilFree early = new WaitUntilFree(new LWLock(), longAgo, false);
+        Background.run(() -> early.ensure(() -> false, gate::acquire)).asleep();
+        Background<Boolean> patient = Background.call(() -> early.tryEnsure(() -> false, () -> {}, Duration.ofHours(1)))
+                .asleep();
+        gate.release();
+        assertTrue(patient.result());
     }
 
     @Test
