@@ -34,8 +34,7 @@ class CommitLogCheck {
         crashing(
                         Checkpointers.class,
                         "open commit:a > read:c | checkpoint",
-                        "open commit:a > commit:b | checkpoint > checkpoint",
-                        "open commit:a checkpoint > commit:c read:a | checkpoint > checkpoint",
+                        "open commit:a > commit:b read:c | checkpoint > checkpoint",
                         "open commit:a > commit:b commit:c | close > close",
                         "open commit:a > commit:d read:a | truncate:d > checkpoint",
                         "open commit:a > checkpoint | truncate:c close")
