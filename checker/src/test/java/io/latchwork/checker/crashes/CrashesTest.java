@@ -37,6 +37,10 @@ class CrashesTest {
             Unordered    | right          | COMPLETE   | 1 executions
             Unordered    | x1y            | FAILED     | on the disk: x: 1 byte ("1")
             Unordered    | xy1            | FAILED     | no write was lost
+            Static       | right          | COMPLETE   | crash states
+            Static       | unsynced names | FAILED     | lost: create log
+            Disturbed    | changes record | FAILED     | data race on
+            Large        | 4              | COMPLETE   | 18 crash states
             Asynchronous | right          | COMPLETE   | 1 executions
             Asynchronous | does not wait  | FAILED     | by async-io
             Careless     | syncs again    | COMPLETE   | 1 executions
@@ -85,6 +89,13 @@ class CrashesTest {
                         "true false false",
                         "false false false"),
                 checker("Faults", "").ioFaults().verify().outcomes());
+    }
+
+    @Test
+    void anInterruptClosesAChannel() {
+        assertEquals(
+                Set.of("1", "ClosedByInterruptException, open: false"),
+                checker("Disturbed", "interrupts").crashes().verify().outcomes());
     }
 
     @Test

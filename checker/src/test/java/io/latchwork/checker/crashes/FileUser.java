@@ -44,6 +44,9 @@ public final class FileUser implements Callable<String> {
     private RandomAccessFile file;
     private FileChannel channel;
 
+    /** Whether the present call has a path that leads through a file, which each JDK refuses in its own way. */
+    private boolean throughAFile;
+
     public FileUser(String... arguments) {
         root = Path.of(arguments[0]);
         random = new Random(Long.parseLong(arguments[1]) * 7919);
@@ -59,18 +62,19 @@ public final class FileUser implements Callable<String> {
             int kind = random.nextInt(4);
             int call = random.nextInt(14);
             log.append(kind).append('.').append(call).append(": ");
+            Object result;
+            throughAFile = false;
             try {
-                log.append(
-                        switch (kind) {
-                            case 0 -> onNames(call, path(), path());
-                            case 1 -> onWholeFiles(call, path());
-                            case 2 -> onRandomAccessFile(call);
-                            default -> onChannel(call);
-                        });
+                result = switch (kind) {
+                    case 0 -> onNames(call, path(), path());
+                    case 1 -> onWholeFiles(call, path());
+                    case 2 -> onRandomAccessFile(call);
+                    default -> onChannel(call);
+                };
             } catch (IOException | RuntimeException e) {
-                log.append(e.getClass().getName());
+                result = e.getClass().getName();
             }
-            log.append('\n');
+            log.append(throughAFile ? "through a file" : result).append('\n');
         }
         file.close();
         channel.close();
@@ -255,7 +259,9 @@ public final class FileUser implements Callable<String> {
     }
 
     private Path path() {
-        return root.resolve(NAMES.get(random.nextInt(NAMES.size())));
+        Path path = root.resolve(NAMES.get(random.nextInt(NAMES.size())));
+        throughAFile |= Files.isRegularFile(path.getParent());
+        return path;
     }
 
     private int position() {

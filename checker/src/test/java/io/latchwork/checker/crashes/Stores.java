@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -195,6 +196,83 @@ public final class Stores {
             check(calls == 0, "the static fields are not new");
             check(!variant.equals("x" + read("x") + "y" + read("y")), "found " + variant);
         }
+    }
+
+    /** Its class initializers open and read the log, on each disk anew. */
+    public static final class Static extends Store {
+        private static final class Log {
+            static final RandomAccessFile FILE;
+            static final long FOUND;
+
+            static {
+                try {
+                    FILE = new RandomAccessFile("log", "rw");
+                    FOUND = FILE.length();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+
+        public Static(String... arguments) {
+            super(arguments);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(this::commit, this::commit);
+            return Log.FOUND;
+        }
+
+        public void recover(String printed) throws IOException {
+            check(Log.FOUND == Log.FILE.length() && Log.FOUND >= printed.length(), "lost a commit");
+        }
+
+        private void commit() throws IOException {
+            Log.FILE.write('x');
+            Log.FILE.getFD().sync();
+            if (is("right")) {
+                syncNames();
+            }
+            System.out.print('x');
+        }
+    }
+
+    /** One thread writes to a channel, while the other does what the argument says. */
+    public static final class Disturbed extends Store {
+        public Disturbed(String... arguments) {
+            super(arguments);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            FileChannel log = FileChannel.open(Path.of("log"), CREATE, WRITE);
+            byte[] record = new byte[1];
+            Thread writer = Thread.currentThread();
+            Thread other = new Thread(is("interrupts") ? writer::interrupt : () -> record[0]++);
+            other.start();
+            try {
+                return log.write(ByteBuffer.wrap(record));
+            } catch (IOException e) {
+                return e.getClass().getSimpleName() + ", open: " + log.isOpen();
+            }
+        }
+
+        public void recover(String printed) {}
+    }
+
+    /** Leaves as many sectors unsynced as the argument says. */
+    public static final class Large extends Store {
+        public Large(String... arguments) {
+            super(arguments);
+        }
+
+        @Override
+        public Object call() throws IOException {
+            return Files.writeString(Path.of("large"), "x".repeat(512 * Integer.parseInt(variant)));
+        }
+
+        public void recover(String printed) {}
     }
 
     public static final class Asynchronous extends Store {
