@@ -47,6 +47,11 @@ class CrashStatesTest {
         compare(List.of(List.of("write:a:0:3:p", "print:w"), List.of("print:b", "sync:a", "print:e")));
     }
 
+    @Test
+    void aFileThatIsCutShortAndWrittenAgainCanHoldZeros() {
+        compare(List.of(List.of("write:a:0:600:p", "sync:a", "length:a:0", "write:a:0:3:q")));
+    }
+
     private void compare(List<List<String>> threads) {
         String script = threads.stream().map(each -> String.join(" ", each)).collect(Collectors.joining(" | "));
         Set<String> expected = NaiveDisk.statesOf(threads);

@@ -7,6 +7,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.latchwork.cli.Latchwork;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -44,6 +45,21 @@ class ExploreCommandTest {
         }
     }
 
+    public static class Unsynced implements Callable<Boolean> {
+        @Override
+        public Boolean call() {
+            boolean made = new File("folder").mkdir();
+            System.out.print(made);
+            return made;
+        }
+
+        public void recover(String printed) {
+            if (printed.equals("true") && !new File("folder").exists()) {
+                throw new AssertionError("it is gone");
+            }
+        }
+    }
+
     public static class Counter {
         private int count;
 
@@ -74,6 +90,19 @@ class ExploreCommandTest {
                 said);
         assertTrue(said.contains("In the specification, increment() comes to: 2"), said);
         assertOneLine(explore("--spec", name, RACY), "--spec needs --linearizable");
+    }
+
+    @Test
+    void thePowerOrACallOnAFileCanFail() throws Exception {
+        String name = Unsynced.class.getName();
+        assertEquals(0, explore("--io-faults", name, "--goal", "false"), said);
+        assertEquals(1, explore("--crashes", name), said);
+        assertEquals(
+                1,
+                run("replay", results().get(0).getAsJsonObject().get("replay").getAsString()),
+                said);
+        assertTrue(said.contains("lost: create the directory folder"), said);
+        assertOneLine(explore("--crashes", RACY), "it has no public void recover(String printed)");
     }
 
     @Test
