@@ -103,7 +103,7 @@ class JdkUsesTest {
             assertTrue(result.executions() > 100, result::toString);
             assertEquals(Set.of("1"), result.outcomes());
             assertEquals(
-                    List.of("early", "late"),
+                    List.of("early", "late", "early", "late"), // once more, to see that they are deterministic
                     asked.stream().filter(name -> !name.endsWith(".class")).toList());
         }
     }

@@ -212,6 +212,9 @@ public final class Execution {
         if (Long.bitCount(++spotChecksAsked) != 1 && spotChecksAsked % SPOT_CHECK_PERIOD != 0) {
             return null;
         }
+        if (spotChecksAsked == 1) {
+            interpreter.forgetInitializers(); // they have to be deterministic too
+        }
         interpreter.abandonRun();
         Step departure = interpreter.run(moves);
         return departure == null ? null : stopAt(departure, 0);

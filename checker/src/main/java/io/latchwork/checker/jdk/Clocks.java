@@ -5,7 +5,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Calendar;
 import java.util.Objects;
+import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -77,5 +79,17 @@ public final class Clocks {
     @Replaces("java.time.Clock.system")
     public static Clock inZone(ZoneId zone) {
         return new VirtualClock(zone);
+    }
+
+    @Replaces("java.util.Calendar.getInstance")
+    public static Calendar calendar() {
+        return calendar(TimeZone.getDefault());
+    }
+
+    @Replaces("java.util.Calendar.getInstance")
+    public static Calendar calendar(TimeZone zone) {
+        Calendar calendar = Calendar.getInstance(zone);
+        calendar.setTimeInMillis(currentTimeMillis());
+        return calendar;
     }
 }

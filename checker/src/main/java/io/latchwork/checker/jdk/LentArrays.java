@@ -7,6 +7,7 @@ import io.latchwork.checker.runtime.Ranges;
 import io.latchwork.checker.runtime.Strand;
 import java.io.InputStream;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +48,25 @@ public final class LentArrays {
     @SuppressWarnings("ReferenceEquality")
     public static void made(@Nullable Object array, @Nullable Object receiver, @Nullable Object argument) {
         if (array != null && array != argument && RealObjects.runsRealCode(receiver)) {
-            Hooks.created(array);
-            filled(null, array, 0, Integer.MAX_VALUE);
+            if (ForeignCalls.adopt(array)) {
+                writtenOverZeros(array, Array.getLength(array));
+            } else {
+                filled(null, array, 0, Integer.MAX_VALUE);
+            }
         }
+    }
+
+    /** A thread that gets the array through a race can still find it empty. */
+    private static void writtenOverZeros(Object array, int count) {
+        Ranges.overwritten(array, 0, Array.newInstance(array.getClass().getComponentType(), count), count);
     }
 
     /** A new array, of any number of dimensions. Zeros need no write, but the references to the rows do. */
     public static void allocated(Object array) {
         Hooks.created(array);
-        if (array instanceof Object[] rows) {
-            for (int i = 0; i < rows.length && rows[i] != null; i++) {
-                allocated(rows[i]);
-                Hooks.writeElement(rows, i, rows[i]);
-            }
+        if (array instanceof Object[] rows && rows.length > 0 && rows[0] != null) {
+            Arrays.stream(rows).forEach(LentArrays::allocated);
+            writtenOverZeros(rows, rows.length);
         }
     }
 

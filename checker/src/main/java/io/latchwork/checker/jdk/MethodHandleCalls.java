@@ -84,6 +84,18 @@ public final class MethodHandleCalls {
         return watched(lookup.unreflectSetter(field), field);
     }
 
+    @Replaces("java.lang.invoke.MethodHandles.arrayElementGetter")
+    public static MethodHandle elementGetter(Class<?> arrayType) {
+        return reflective("getElement", MethodType.methodType(Object.class, Object.class, int.class))
+                .asType(MethodHandles.arrayElementGetter(arrayType).type());
+    }
+
+    @Replaces("java.lang.invoke.MethodHandles.arrayElementSetter")
+    public static MethodHandle elementSetter(Class<?> arrayType) {
+        return reflective("setElement", MethodType.methodType(void.class, Object.class, int.class, Object.class))
+                .asType(MethodHandles.arrayElementSetter(arrayType).type());
+    }
+
     private static MethodHandle watched(MethodHandle handle) throws ReflectiveOperationException {
         return watched(handle, MethodHandles.reflectAs(Member.class, handle));
     }

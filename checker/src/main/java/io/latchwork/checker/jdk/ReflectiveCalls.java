@@ -143,6 +143,46 @@ public final class ReflectiveCalls {
         Array.set(array, index, value);
     }
 
+    @Replaces(ARRAY + "setBoolean")
+    public static void setElement(Object array, int index, boolean value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setByte")
+    public static void setElement(Object array, int index, byte value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setChar")
+    public static void setElement(Object array, int index, char value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setShort")
+    public static void setElement(Object array, int index, short value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setInt")
+    public static void setElement(Object array, int index, int value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setLong")
+    public static void setElement(Object array, int index, long value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setFloat")
+    public static void setElement(Object array, int index, float value) {
+        setElement(array, index, (Object) value);
+    }
+
+    @Replaces(ARRAY + "setDouble")
+    public static void setElement(Object array, int index, double value) {
+        setElement(array, index, (Object) value);
+    }
+
     @Replaces("java.lang.reflect.Method.invoke")
     public static @Nullable Object invoke(
             Method method, @Nullable Object receiver, @Nullable Object @Nullable [] arguments)

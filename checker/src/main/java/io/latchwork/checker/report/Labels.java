@@ -65,6 +65,9 @@ final class Labels {
             String shown = text.length() > MAX_STRING ? text.substring(0, MAX_STRING) + "..." : text;
             return '"' + shown.replaceAll("\\p{Cntrl}", " ") + '"';
         }
+        if (value instanceof Character letter && Character.isISOControl(letter)) {
+            return String.format("\\u%04x", (int) letter);
+        }
         if ((value instanceof Long || value instanceof Integer) && ((Number) value).longValue() >= HEX_FROM) {
             long bits = ((Number) value).longValue();
             return Long.bitCount(bits) <= 6 ? "0x" + Long.toHexString(bits) : Long.toString(bits);

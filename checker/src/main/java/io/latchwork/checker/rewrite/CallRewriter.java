@@ -94,6 +94,9 @@ final class CallRewriter {
             replace(call, new Code().call(LoaderCalls.class, "contextLoader"));
             return;
         }
+        if (call.owner.equals("java/util/Arrays") && call.name.equals("parallelSort")) {
+            call.name = "sort"; // as the JDK does itself, for any array that a search could get through
+        }
         ImplicitArguments.supply(instructions, call);
         String found = files.declarerOfMethod(call.owner, call.name, call.desc);
         String declarer = found == null ? call.owner : found;

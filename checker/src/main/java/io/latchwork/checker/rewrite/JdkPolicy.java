@@ -54,7 +54,7 @@ final class JdkPolicy {
             "java/lang/invoke/SerializedLambda",
             "java/util/(Objects|Optional.*|.*SummaryStatistics|StringJoiner|StringTokenizer|Locale|HexFormat|Base64.*)",
             "java/util/(Arrays|UUID|regex/.*|zip/(CRC32C?|Adler32)|stream/StreamSupport|concurrent/TimeUnit)",
-            "java/util/(Date|TimeZone|Currency|EventObject|SplittableRandom|logging/(Level|LogRecord))",
+            "java/util/(Date|Calendar|TimeZone|Currency|EventObject|SplittableRandom|logging/(Level|LogRecord))",
             "java/lang/System\\$Logger\\$Level",
             "java/(time|math|text|nio/charset)/.*",
             "java/nio/(ByteOrder|\\w*Buffer)",
@@ -72,6 +72,7 @@ final class JdkPolicy {
             "java/lang/ThreadGroup\\.(getName|getMaxPriority|isDaemon|isDestroyed)",
             "java/lang/reflect/Array\\.(newInstance|getLength)",
             "java/lang/invoke/VarHandle\\.(varType|coordinateTypes|isAccessModeSupported|hasInvokeExactBehavior)",
+            "java/util/Scanner\\.(?!<init>).*",
             "java/util/Formatter\\.(format|toString|out|flush|close|locale)",
             "java/util/logging/Logger\\.(get(Anonymous)?Logger|getGlobal|getName|getLevel|getParent|isLoggable)",
             "java/net/URL\\.(get(Protocol|Path|File)|toString|toExternalForm|toURI)",
@@ -79,8 +80,9 @@ final class JdkPolicy {
             "java/io/PrintStream\\.(<init>|print.*|format|append|flush|write.*|checkError|charset|close)");
 
     /** Constructors that are harmless although others of their class open a file. */
-    private static final Pattern HARMLESS_CONSTRUCTORS =
-            any("java/util/Formatter\\((Ljava/lang/Appendable;)?(Ljava/util/Locale;)?\\)V");
+    private static final Pattern HARMLESS_CONSTRUCTORS = any(
+            "java/util/Formatter\\((Ljava/lang/Appendable;)?(Ljava/util/Locale;)?\\)V",
+            "java/util/Scanner\\(Ljava/(lang/(String|Readable)|io/InputStream);.*");
 
     /** A logger of the JDK stays real, and would call its handlers unseen. So what is logged goes nowhere. */
     private static final Pattern DROPPED = any(
@@ -94,14 +96,15 @@ final class JdkPolicy {
 
     /** These would load code that is not rewritten, or reach a variable unseen. */
     private static final Pattern ESCAPING = any(
-            "java/lang/invoke/MethodHandles\\.(arrayElement[GS]etter|.*VarHandle.*|varHandle.*|.*Coordinates|filterValue)",
+            "java/lang/invoke/MethodHandles\\.(.*VarHandle.*|varHandle.*|.*Coordinates|filterValue)",
             "java/lang/invoke/MethodHandles\\$Lookup\\.(define.*|bind)");
 
     private static final Pattern NOT_REPEATABLE = any(
             ".*\\.(random|randomUUID|now|dateNow|parallel.*)",
             "java/util/random/.*\\.(of|getDefault)",
             "java/time/Clock\\.tick(Millis|Seconds|Minutes)",
-            "java/(util/(Locale|TimeZone))\\.setDefault",
+            "java/util/(Locale|TimeZone)\\.setDefault",
+            "java/util/Calendar\\.getInstance",
             "java/lang/(ProcessHandle|foreign/|management/).*",
             "java/util/spi/.*");
 
@@ -168,8 +171,8 @@ final class JdkPolicy {
     /** Whether a method of a copied class is to be called on the real class instead. */
     static boolean staysReal(String owner, String method, String descriptor) {
         return owner.equals("java/util/Arrays")
-                && (method.startsWith("parallel")
-                        || (REAL_IN_ARRAYS.matcher(method).matches() && descriptor.charAt(2) != 'L'));
+                && REAL_IN_ARRAYS.matcher(method).matches()
+                && descriptor.charAt(2) != 'L';
     }
 
     static boolean isAlwaysFalse(String owner, String field) {

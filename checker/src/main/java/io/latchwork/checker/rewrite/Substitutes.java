@@ -20,7 +20,7 @@ final class Substitutes {
                     "java/io/",
                     "CheckedPrintStream",
                     "java/lang/",
-                    "CheckedCalls SystemView",
+                    "CheckedCalls ClassValue SystemView",
                     "java/lang/ref/",
                     "Cleaner PhantomReference Reference ReferenceQueue SoftReference WeakReference",
                     "java/security/",

@@ -64,6 +64,11 @@ public final class JavaInterpreter implements Interpreter {
     }
 
     @Override
+    public void forgetInitializers() {
+        memos = new Memos(trace == null);
+    }
+
+    @Override
     public void close() {
         track.closed = true;
         search.wake();

@@ -74,6 +74,11 @@ final class Journal {
     int atomics;
     int irregularities;
     int barriers;
+    int timedWaits;
+
+    /** How often it had read the clock when its last timed wait began. */
+    int clockReadsAtWait;
+
     int racyAccesses;
 
     /** Whether no plain step has followed the last atomic one. */

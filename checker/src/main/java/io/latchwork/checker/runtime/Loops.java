@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,12 @@ final class Loops {
     /** What passes when a loop only watches the clock: a second, then 18 minutes, 13 days and two years. */
     private static final long[] LEAPS = {1L << 30, 1L << 40, 1L << 50, 1L << 56};
 
+    /** With late timeouts, leaps double from a quarter of a millisecond, so that a deadline is not passed by much. */
+    private static final long[] LATE_LEAPS =
+            LongStream.rangeClosed(18, 56).map(bits -> 1L << bits).toArray();
+
+    private static final int TURNS_TO_OWN_DEADLINE = 3;
+
     /** The thread's state at the head of a loop. The loop's method keeps the last one in a local. */
     private static final class Mark {
         final @Nullable Object[] locals;
@@ -39,6 +46,7 @@ final class Loops {
         final int atomics;
         final int irregularities;
         final int barriers;
+        final int timedWaits;
         final int racyAccesses;
         final int objectsCreated;
         final boolean alone;
@@ -63,6 +71,7 @@ final class Loops {
             clockReads = journal.clockReads;
             atomics = journal.atomics;
             irregularities = journal.irregularities;
+            timedWaits = journal.timedWaits;
             barriers = journal.barriers;
             racyAccesses = journal.racyAccesses;
             objectsCreated = strand.objectsCreated;
@@ -91,22 +100,18 @@ final class Loops {
         }
         Mark repeated = last == null ? null : repeatedMark(last, locals);
         int leaps = last == null ? 0 : last.leaps;
+        boolean isLate = strand.run.setup().manner.lateTimeouts();
         List<Journal.Entry> folded = null;
-        if (repeated != null && mayBeFruitless(strand, repeated)) {
-            // It may be waiting for the time to pass. If no amount of that helps, it is like any other loop.
-            boolean watchesClock = repeated.clockReads != strand.journal.clockReads && leaps < LEAPS.length;
-            long leap = watchesClock ? LEAPS[leaps] : VirtualTime.FOREVER;
-            if ((watchesClock && !VirtualTime.expiresLate(leap)) || announceTurn(strand, repeated, leap)) {
-                strand.tell(Operation.PASS_TIME, leap, null);
-                leaps++;
-            }
+        boolean isFruitless = repeated != null && mayBeFruitless(strand, repeated);
+        if (repeated != null && isFruitless) {
+            leaps += waitForNewsOrTime(strand, repeated, leaps) ? 1 : 0;
         } else if (last != null
                 && last.gates.signature != 0
                 && !sameLocals(last.locals, locals, locals.length - counters, locals.length)) {
             folded = fold(strand, last, sameLocals(last.locals, locals, 0, locals.length - counters), loop);
         }
         Mark mark = next(strand, last, locals);
-        mark.leaps = leaps;
+        mark.leaps = isFruitless || !isLate ? leaps : 0;
         if (last != null && folded != null) {
             mark.firstAccess = last.firstAccess;
             mark.isCopy = true;
@@ -115,6 +120,29 @@ final class Loops {
             strand.journal.echoNextTurn(folded, gatesComeFirst ? mark.gates : null, last.gates.signature);
         }
         return mark;
+    }
+
+    /**
+     * A loop that reads the clock may be waiting for the time to pass. If no amount of that helps, it is like any other.
+     * Returns whether time was given its chance.
+     */
+    private static boolean waitForNewsOrTime(Strand strand, Mark mark, int leaps) {
+        boolean isLate = strand.run.setup().manner.lateTimeouts();
+        long[] series = isLate ? LATE_LEAPS : LEAPS;
+        long leap = mark.clockReads != strand.journal.clockReads && leaps < series.length
+                ? series[leaps]
+                : VirtualTime.FOREVER;
+        if (isLate
+                && leap < VirtualTime.FOREVER
+                && mark.timedWaits != strand.journal.timedWaits
+                && leaps < TURNS_TO_OWN_DEADLINE) {
+            return true; // its own wait may have taken it to its deadline
+        }
+        boolean passes = (!isLate && leap < VirtualTime.FOREVER) || announceTurn(strand, mark, leap);
+        if (passes) {
+            strand.tell(Operation.PASS_TIME, leap, null);
+        }
+        return passes;
     }
 
     /** Notes that a jump on a counter has gone the way that the code stands for. Its sign says if that retries at once. */

@@ -240,6 +240,8 @@ public final class Strand implements Runnable {
         if (nanos < VirtualTime.FOREVER) {
             stopBeingAlone();
             tell(Operation.ARM, nanos, null);
+            journal.timedWaits++;
+            journal.clockReadsAtWait = journal.clockReads;
         }
     }
 

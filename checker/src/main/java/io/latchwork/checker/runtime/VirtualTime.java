@@ -26,7 +26,12 @@ public final class VirtualTime {
         if (strand.alone && earlierReads == 0) {
             return START; // a jump before the first reading of all would only move the origin
         }
-        long tick = 1L << Math.max(0, Math.min(2 * (earlierReads - READS_AT_FULL_PRECISION), MAX_TICK_BITS));
+        long tick = 1L
+                << Math.max(
+                        0,
+                        Math.min(
+                                2 * (earlierReads - strand.journal.clockReadsAtWait - READS_AT_FULL_PRECISION),
+                                MAX_TICK_BITS));
         return START + strand.ask(Operation.READ_CLOCK, 0, tick);
     }
 

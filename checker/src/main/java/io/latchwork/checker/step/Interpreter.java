@@ -44,6 +44,9 @@ public interface Interpreter extends AutoCloseable {
     /** Makes the next {@link #run} start the scenario again in any case. */
     void abandonRun();
 
+    /** Makes the next run that starts the scenario run every class initializer again, too. */
+    void forgetInitializers();
+
     /** Ends its threads. Any thread may call this. */
     @Override
     void close();

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what it refers to
  */
 public abstract class Reference<T> {
-    private final @Nullable T referent;
+    @SuppressWarnings(
+            "FieldCanBeFinal") // as in the JDK, it has no guarantee if the reference is published through a race
+    private @Nullable T referent;
+
     private final @Nullable ReferenceQueue<? super T> queue;
     private volatile boolean cleared;
 

@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Timed waits that expire only when nothing else can happen. */
@@ -133,6 +134,26 @@ final class LateTimeouts {
             long start = System.nanoTime();
             boolean opened = new CountDownLatch(1).await(1, TimeUnit.SECONDS);
             return opened + " " + (System.nanoTime() - start >= 1_000_000_000);
+        }
+    }
+
+    @Expect(when = "parks", lateTimeouts = true, outcomes = "10")
+    @Expect(when = "spins", lateTimeouts = true, outcomes = "16")
+    public static class DeadlineIsNotPassedByMuch extends Scenario {
+        public DeadlineIsNotPassedByMuch(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() {
+            boolean parks = is("parks");
+            long start = System.nanoTime();
+            while (System.nanoTime() - start < 10_000_000) {
+                if (parks) {
+                    LockSupport.parkNanos(start + 10_000_000 - System.nanoTime());
+                }
+            }
+            return (System.nanoTime() - start) / 1_000_000;
         }
     }
 

@@ -286,15 +286,16 @@ final class OtherWaysToShare {
             outcomes = {"false", "true"},
             says = "no clock jump longer than")
     public static class CatchesUpWithTheClock extends Scenario {
+        volatile long ticks;
 
         @Override
         public Object call() throws Exception {
             long start = System.nanoTime();
             long age = System.nanoTime() - start;
-            long ticks = 0;
+
             if (age > 1_000_000_000) {
                 for (long i = 0; i < age / 1_000_000_000; i++) {
-                    ticks++;
+                    ticks = i + 1;
                 }
             }
             return ticks > 0;

@@ -1,7 +1,6 @@
 package io.latchwork.checker.scenarios;
 
 import static io.latchwork.checker.Verdict.FAILED;
-import static io.latchwork.checker.Verdict.INCOMPLETE;
 
 import java.lang.reflect.Array;
 import java.math.BigInteger;
@@ -509,7 +508,7 @@ final class RealCode {
         }
     }
 
-    @Expect(verdict = INCOMPLETE, says = "a parallel stream")
+    @Expect(outcomes = "2")
     public static class ParallelStream extends Scenario {
 
         @Override

@@ -4,6 +4,8 @@ import static io.latchwork.checker.Verdict.FAILED;
 import static io.latchwork.checker.Verdict.INCOMPLETE;
 
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
 
 /** What a plain access may see once races are no failure. */
 final class ToleratedRaces {
@@ -180,6 +182,53 @@ final class ToleratedRaces {
                 seen = early == null ? -1 : early.value;
             });
             return seen;
+        }
+    }
+
+    @Expect(
+            when = "clone",
+            toleratesRaces = true,
+            outcomes = {"empty", "filled", "none"})
+    @Expect(
+            when = "text",
+            toleratesRaces = true,
+            outcomes = {"empty", "filled", "none"})
+    @Expect(
+            when = "rows",
+            toleratesRaces = true,
+            outcomes = {"empty", "filled", "none"})
+    @Expect(
+            when = "reference",
+            toleratesRaces = true,
+            outcomes = {"empty", "filled", "none"})
+    public static class MadeByTheJdk extends Scenario {
+        final int[] original = {1};
+        Object made;
+        String seen;
+
+        public MadeByTheJdk(String... variant) {
+            super(variant);
+        }
+
+        @Override
+        public Object call() throws Exception {
+            inParallel(
+                    () -> made = switch (variant) {
+                        case "clone" -> original.clone();
+                        case "text" -> "a".toCharArray();
+                        case "rows" -> new int[1][1];
+                        default -> new WeakReference<>(this);
+                    },
+                    () -> {
+                        Object got = made;
+                        seen = got == null ? "none" : isEmpty(got) ? "empty" : "filled";
+                    });
+            return seen;
+        }
+
+        private static boolean isEmpty(Object made) {
+            Object first = made instanceof WeakReference<?> weak ? weak.get() : Array.get(made, 0);
+            return first == null || first.equals(0) || first.equals('\0');
         }
     }
 
