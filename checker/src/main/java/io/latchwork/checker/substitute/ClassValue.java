@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the values
  */
-@SuppressWarnings("AvoidCommonTypeNames")
+@SuppressWarnings({"AvoidCommonTypeNames", "JavaLangClash"})
 public abstract class ClassValue<T extends @Nullable Object> {
     private record Computed<T extends @Nullable Object>(T value) {}
 
