@@ -40,7 +40,7 @@ class CommitLogCheck {
                         "open commit:a > checkpoint | truncate:c close")
                 .with(PAGE, "8")
                 .goals("refused; close", "too old")
-                .bounded(Settings.bound(1, 3));
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test

@@ -16,7 +16,7 @@ class DurabilityCheck {
                         "open abort:2 > commit:1 | checkpoint:1",
                         "open > commit:1 | close")
                 .goals("told COMMITTED", "told IN_PROGRESS", "UNKNOWN; close")
-                .bounded(Settings.bound(1, 2));
+                .bounded(Settings.bound(2, 3));
     }
 
     @Test
