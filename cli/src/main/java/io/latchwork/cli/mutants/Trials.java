@@ -30,6 +30,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Tries mutants, each against the checks that reach its lines, until the first of them fails. */
 public final class Trials {
@@ -102,7 +103,7 @@ public final class Trials {
         } catch (LibraryCopy.DoesNotCompile e) {
             return Optional.empty();
         }
-        Trial trial = hunt(mutant, build, checksFor(mutant, everyKey));
+        Trial trial = hunt(mutant, build, withUnitTests(checksFor(mutant, everyKey), mutant));
         copies.scratch().remove(build.sources());
         progress.println("%-10s %s at %s: %s"
                 .formatted(
@@ -128,6 +129,19 @@ public final class Trials {
                                     / (1 + record.getOrDefault(mutant.file() + check.fullName(), 0));
                         }))
                         .toList();
+    }
+
+    /**
+     * Adds the key's other unit tests that use the class. JaCoCo does not see a line whose call throws, and gives a
+     * static initializer to the first check alone, so these may reach the mutant too.
+     */
+    private List<Result> withUnitTests(List<Result> checks, Mutant mutant) {
+        Stream<Result> tests = reach.lines().entrySet().stream()
+                .filter(check -> check.getValue().containsKey(mutant.file()))
+                .map(Map.Entry::getKey)
+                .filter(check ->
+                        check.key().equals(mutant.key()) && check.name().contains("Test."));
+        return Stream.concat(checks.stream(), tests).distinct().toList();
     }
 
     private Trial hunt(Mutant mutant, Build build, List<Result> checks) throws IOException, InterruptedException {
@@ -176,7 +190,7 @@ public final class Trials {
             Result first = unfinished.get(0);
             return Trial.of(mutant, Status.UNFINISHED, null, first.fullName() + ": " + first.bounds(), seconds);
         }
-        String why = checks.isEmpty()
+        String why = reach.checksAt(mutant.file(), mutant.lines()).isEmpty()
                 ? "no check reaches it"
                 : "it passed the checks that reach it, " + checks.size() + " in all";
         return Trial.of(mutant, Status.SURVIVED, null, why, seconds);

@@ -116,7 +116,7 @@ class MutantsTest extends InScratch {
         }
         JobRunner.Launcher fake = job -> {
             started.add(job.harness() + " " + job.names());
-            return FakeHarness.command(job.names().get(0), job);
+            return FakeHarness.command(job.names().get(0).replace("GateTest.", ""), job);
         };
         List<Mutant> mutants = mutantsOf(CODE).stream()
                 .filter(mutant -> mutant.kind() == Kind.SKIP_WAKE_UP)
@@ -197,6 +197,13 @@ class MutantsTest extends InScratch {
         assertEquals(List.of("model [fails]"), started);
         assertEquals("lwlock model fails", trial.check());
         assertEquals(0, reportOf(trial).exitStatus());
+    }
+
+    @Test
+    void aUnitTestOfTheClassIsTriedEvenIfItWasNotSeenAtTheLine() throws Exception {
+        assertEquals(
+                "lwlock properties GateTest.fails",
+                trial("model passes@15", "properties GateTest.fails@12").check());
     }
 
     @Test
