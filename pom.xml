@@ -24,6 +24,7 @@
     <module>checker</module>
     <module>specs</module>
     <module>harness-spin</module>
+    <module>harness-proof</module>
     <module>cli</module>
     <module>properties</module>
     <module>harness-lincheck</module>

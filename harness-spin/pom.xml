@@ -17,5 +17,9 @@
       <groupId>io.latchwork</groupId>
       <artifactId>latchwork-harness-kit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.latchwork</groupId>
+      <artifactId>latchwork-specs</artifactId>
+    </dependency>
   </dependencies>
 </project>

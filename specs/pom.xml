@@ -10,7 +10,7 @@
 
   <artifactId>latchwork-specs</artifactId>
   <name>Latchwork specifications</name>
-  <description>What correct means: the operations of each algorithm, their sequential specification and a Promela model.</description>
+  <description>What correct means: the operations of each algorithm, their sequential specification and a protocol.</description>
 
   <dependencies>
     <dependency>

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * returned. FailureIsFinal: no flush starts after one has failed. NoStrandedFollower: if there is a follower, there is
  * a leader or a successor that has yet to reach F2. NoWaitForACarrier: if a platform thread follows, that successor is a
  * platform thread, and that leader is not a virtual thread at L1. NoNeedlessWakeup: a signalled follower is covered,
- * has failed or was chosen as a successor.
+ * has failed, was chosen as a successor, or was told to end its delay before it lost the lead.
  *
  * <p><b>Linearization points.</b> C1 for a position that is durable or has failed already; otherwise the L4 that covers
  * or fails it. {@code durablePosition}: its read.

@@ -256,7 +256,11 @@ public final class Checker {
      * @throws IllegalArgumentException if the scenario has no constructor for its arguments
      */
     public Result explore() {
-        return new Exploration(plan, Observer.NONE).run();
+        return explore(Observer.NONE);
+    }
+
+    Result explore(Observer observer) {
+        return new Exploration(plan, observer).run();
     }
 
     /**

@@ -9,7 +9,8 @@ public enum Harness {
     PROPERTIES("properties", JUnitHarness.class.getName()),
     LINCHECK("harness-lincheck", JUnitHarness.class.getName()),
     JCSTRESS("harness-jcstress", "io.latchwork.jcstress.JcstressHarness"),
-    MODEL("harness-model", JUnitHarness.class.getName());
+    MODEL("harness-model", JUnitHarness.class.getName()),
+    PROOF("harness-proof", "io.latchwork.proof.ProofHarness");
 
     public final String module;
     public final String mainClass;

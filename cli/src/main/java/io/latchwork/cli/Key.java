@@ -10,10 +10,10 @@ public enum Key {
     GROUPCOMMIT,
     FASTPATH,
     LAZYVXID,
-    LOCKMANAGER(Harness.SPIN, Harness.JCSTRESS),
+    LOCKMANAGER(Harness.SPIN, Harness.JCSTRESS, Harness.PROOF),
     GROUPCLOG,
     PROCARRAY,
-    TRANSACTIONS(Harness.SPIN, Harness.LINCHECK, Harness.JCSTRESS);
+    TRANSACTIONS(Harness.SPIN, Harness.LINCHECK, Harness.JCSTRESS, Harness.PROOF);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
     private final List<Harness> leftToItsParts;

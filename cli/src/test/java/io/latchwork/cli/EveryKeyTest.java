@@ -36,6 +36,7 @@ class EveryKeyTest {
             String tests = harness.module + "/src/test/java/io/latchwork/" + key;
             boolean found = switch (harness) {
                 case SPIN -> holds("specs/src/main/promela/" + key, "checks.json", "\"name\"");
+                case PROOF -> holds("specs/src/main/promela/" + key, ".protocol", "invariant ");
                 case PROPERTIES -> holds(tests, "Check.java", "@Property");
                 case LINCHECK, MODEL -> holds(tests, "Check.java", "@Test");
                 case JCSTRESS -> holds(tests, ".java", "@JCStressTest");

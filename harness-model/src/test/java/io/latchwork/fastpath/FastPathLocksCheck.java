@@ -20,6 +20,18 @@ class FastPathLocksCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(SlotClients.class)
+                        .scripts(
+                                "weak! | strong",
+                                "weak weak | try-strong",
+                                "weak-beside:2 | strong:1",
+                                "weak:1 | strong:1"));
+    }
+
+    @Test
     void twoThreads() {
         Model.of(SlotClients.class)
                 .scripts(Model.pairsOf("weak", "two-weak", "strong", "try-strong", "upgrade", "strong:1"))

@@ -50,22 +50,25 @@ public final class SlotClients extends Clients {
         String[] scripts = arguments[0].split(" \\| ", -1);
         table = new ToyTable(scripts.length, key -> ((Key) key).id);
         locks = new FastPathLocks<>(table, scripts.length, 1, 1);
-        List<Slots<Integer>> weakLockers = new ArrayList<>();
         for (int i = 0; i < scripts.length; i++) {
             backends.add(scripts[i].startsWith("connect") ? null : locks.connect(i, i));
-            if (backends.get(i) != null && takesWeakLocks(scripts[i])) {
-                weakLockers.add(backends.get(i));
-            }
         }
-        for (int i = 0; weakLockers.size() > 1 && i < weakLockers.size(); i++) {
-            Slots<Integer> own = weakLockers.get(i);
+        for (int backend : registeredAhead(arguments[0])) {
+            Slots<Integer> own = backends.get(backend);
             Key key = new Key(0);
             unlock(own, key, ACCESS_SHARE, locks.lockInSlot(own, key, key.hashCode(), ACCESS_SHARE, NO_SLOT));
         }
     }
 
-    private static boolean takesWeakLocks(String script) {
-        return script.contains("weak") || script.contains("upgrade");
+    static List<Integer> registeredAhead(String script) {
+        String[] scripts = script.split(" \\| ", -1);
+        List<Integer> weakLockers = new ArrayList<>();
+        for (int i = 0; i < scripts.length; i++) {
+            if (!scripts[i].startsWith("connect") && (scripts[i].contains("weak") || scripts[i].contains("upgrade"))) {
+                weakLockers.add(i);
+            }
+        }
+        return weakLockers.size() > 1 ? weakLockers : List.of();
     }
 
     @Override
@@ -77,6 +80,12 @@ public final class SlotClients extends Clients {
         return switch (colon < 0 ? operation : operation.substring(0, colon)) {
             case "weak" -> weak(own, key);
             case "two-weak" -> twoWeak(own, key);
+            case "weak-beside" -> {
+                int slot = lockWeak(own, key, ACCESS_SHARE, NO_SLOT);
+                String outcome = weak(own, new Key(0));
+                unlock(own, key, ACCESS_SHARE, slot);
+                yield outcome;
+            }
             case "strong" -> strong(own, key, FOREVER);
             case "try-strong" -> strong(own, key, 0);
             case "upgrade" -> {

@@ -19,6 +19,16 @@ class GroupClogCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(Updaters.class)
+                        .scripts("try-write | add | add")
+                        .with("spins", "0")
+                        .with("queueing for the lock", "works", "fails"));
+    }
+
+    @Test
     void twoUpdaters() {
         Model.of(Updaters.class)
                 .scripts("add | add", "read add | throw", "add add | add throw")

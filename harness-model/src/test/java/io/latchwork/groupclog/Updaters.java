@@ -8,7 +8,8 @@ import java.io.IOException;
 
 /**
  * Threads that {@code add} through one group, {@code throw} in it, or {@code read} under its lock. The arguments are a
- * script and a spin count. The total and the requests are plain, so a missing edge is a data race.
+ * script, a spin count, and perhaps that queueing for the lock {@code fails}.
+ * The total and the requests are plain, so a missing edge is a data race.
  */
 public final class Updaters extends Clients {
     private static final class Request {
@@ -18,12 +19,14 @@ public final class Updaters extends Clients {
         final Thread caller = Thread.currentThread();
     }
 
-    private final LWLock lock = LWLockOperations.lock(Parker.system());
+    private final LWLock lock;
     private final GroupUpdate<Request, IOException> group;
     private int total;
 
     public Updaters(String... arguments) {
         super(arguments[0]);
+        boolean fails = arguments.length > 2 && arguments[2].equals("fails");
+        lock = LWLockOperations.lock(fails ? new RefusingParker() : Parker.system());
         group = new GroupUpdate<>(lock, this::apply, Parker.system(), Integer.parseInt(arguments[1]));
     }
 
@@ -35,6 +38,13 @@ public final class Updaters extends Clients {
             lock.unlockShared();
             return any ? "read some" : "read none";
         }
+        if (operation.equals("try-write")) {
+            if (!lock.tryLockExclusive()) {
+                return "refused";
+            }
+            lock.unlockExclusive();
+            return "held it";
+        }
         Request request = new Request();
         request.fails = operation.equals("throw");
         boolean threw = false;
@@ -42,6 +52,9 @@ public final class Updaters extends Clients {
             group.update(request);
         } catch (IOException e) {
             threw = true;
+        } catch (UnsupportedOperationException e) {
+            require(request.applied == 0, "a request whose caller was struck has been applied");
+            return "struck";
         }
         require(request.applied == 1, "AppliedOnce: a request was lost or repeated");
         require(threw == request.fails, "a failure reached the wrong caller");

@@ -27,6 +27,10 @@ public final class Committers extends Clients {
         commit = (switch (arguments[2]) {
                     case "none" -> builder.noDelay();
                     case "fixed" -> builder.fixedDelay(FLUSH_TIME, 1, () -> 1);
+                    case "throws" ->
+                        builder.fixedDelay(FLUSH_TIME, 1, () -> {
+                            throw new ArithmeticException("injected");
+                        });
                     case "adaptive" -> builder.adaptiveDelay();
                     default -> throw new IllegalArgumentException(arguments[2]);
                 })
@@ -46,6 +50,8 @@ public final class Committers extends Clients {
             }
         } catch (TimeoutException e) {
             return "gave up";
+        } catch (ArithmeticException e) {
+            return "struck";
         } catch (IOException e) {
             require(e.getCause() instanceof IOException, String.valueOf(e.getCause()));
             require(failed, "a commit failed although no flush did");

@@ -56,6 +56,23 @@ class GroupCommitCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(Committers.class)
+                        .scripts("commit:1 | timed:2")
+                        .with("device", "works", "fails")
+                        .with("delay", "none", "throws"),
+                Model.of(Committers.class)
+                        .scripts("commit:1 commit:3 | commit:2 commit:3")
+                        .with("device", "works")
+                        .with("delay", "adaptive"),
+                Model.of(CommittersWithoutCarrier.class)
+                        .scripts("commit:1 | virtual-commit:2")
+                        .with("delay", "fixed"));
+    }
+
+    @Test
     void twoThreads() {
         committers("commit:1 | commit:1", "commit:1 | commit:2", "commit:1 | try:2")
                 .with("delay", "none", "fixed", "adaptive")

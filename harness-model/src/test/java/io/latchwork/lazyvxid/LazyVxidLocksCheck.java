@@ -18,6 +18,11 @@ class LazyVxidLocksCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(2, Model.of(VxidClients.class).scripts("end begin end | timed await"));
+    }
+
+    @Test
     void twoThreads() {
         Model.of(VxidClients.class)
                 .scripts(

@@ -71,6 +71,16 @@ class LWLockCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(LockClients.class)
+                        .scripts("downgrade | timed-write", "write write | read", "write | read | write")
+                        .with("policy", "BARGING")
+                        .with("spins", "0"));
+    }
+
+    @Test
     void twoThreads() {
         clients(Model.pairsOf("write", "read", "or-wait", "downgrade", "try-write", "try-read"))
                 .goals("read a write", "read nothing", "saw it free", "refused")

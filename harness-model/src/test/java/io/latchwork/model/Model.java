@@ -2,7 +2,11 @@ package io.latchwork.model;
 
 import io.latchwork.checker.Checker;
 import io.latchwork.checker.Linearizability;
+import io.latchwork.checker.Observed;
 import io.latchwork.checker.Result;
+import io.latchwork.checker.execution.Observer;
+import io.latchwork.conformance.Conformance;
+import io.latchwork.conformance.Mappings;
 import io.latchwork.internal.Backoff;
 import io.latchwork.kit.Checked;
 import io.latchwork.kit.IncompleteCheck;
@@ -12,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -26,7 +31,7 @@ public final class Model {
 
     private static final int MAX_SCRIPTS_NAMED = 2;
 
-    private final String name;
+    private final Class<?> checked;
     private final Supplier<Checker> checkers;
     private final List<String> described = new ArrayList<>();
     private final List<String> goals = new ArrayList<>();
@@ -34,7 +39,7 @@ public final class Model {
     private UnaryOperator<Checker> options = UnaryOperator.identity();
 
     private Model(Class<?> checked, Supplier<Checker> checkers) {
-        this.name = checked.getSimpleName();
+        this.checked = checked;
         this.checkers = checkers;
     }
 
@@ -94,6 +99,21 @@ public final class Model {
         return run(checker -> checker.preemptions(preemptions));
     }
 
+    /**
+     * One check that explores scenarios of one protocol, with at most so many preemptions, and fails unless each of the
+     * protocol's steps is taken in some execution.
+     */
+    public static void takingEveryStep(int preemptions, Model... models) {
+        Conformance conformance = new Conformance(Mappings.of(models[0].checked).orElseThrow(), true);
+        List<Result> results = new ArrayList<>();
+        for (Model model : models) {
+            results.addAll(model.explore(checker -> checker.preemptions(preemptions), Optional.of(conformance)));
+            conformance.requireAgreement();
+        }
+        Checked.within(
+                Verdict.BOUNDED, conformance.conclude() + "; " + results.get(0).bounds());
+    }
+
     /** Returns the script of every pair of these threads, each with itself too. */
     public static String[] pairsOf(String... threads) {
         List<String> scripts = new ArrayList<>();
@@ -115,6 +135,23 @@ public final class Model {
     }
 
     private List<Result> run(UnaryOperator<Checker> bound) {
+        Optional<Conformance> conformance = Mappings.of(checked).map(mapping -> new Conformance(mapping, false));
+        List<Result> results = explore(bound, conformance);
+        long executions = results.stream().mapToLong(Result::executions).sum();
+        String what = described.isEmpty() ? checked.getSimpleName() : String.join(", ", described);
+        Checked.within(
+                Verdict.valueOf(results.get(0).verdict().name()),
+                String.format(
+                        Locale.ROOT,
+                        "%s: %,d executions%s; %s",
+                        what,
+                        executions,
+                        conformance.map(replay -> ", " + replay.conclude()).orElse(""),
+                        results.get(0).bounds()));
+        return results;
+    }
+
+    private List<Result> explore(UnaryOperator<Checker> bound, Optional<Conformance> conformance) {
         List<Result> results = new ArrayList<>();
         Set<String> missed = new TreeSet<>(goals);
         for (List<String> arguments : cases) {
@@ -123,23 +160,15 @@ public final class Model {
                     .unfold()
                     .budget(Duration.ofMinutes(Settings.bound(5, 30)))
                     .saveIn(Settings.sources().resolve("target/counter-examples"));
-            Result result = passed(bound.apply(options.apply(checker)).explore());
+            Observer observer =
+                    conformance.map(replay -> replay.observerOf(arguments)).orElse(Observer.NONE);
+            Result result = passed(Observed.explore(bound.apply(options.apply(checker)), observer));
             missed.removeIf(goal -> result.outcomes().stream().anyMatch(outcome -> outcome.contains(goal)));
             results.add(result);
         }
         if (!missed.isEmpty()) {
             throw new AssertionError("no execution reached the goals " + missed);
         }
-        long executions = results.stream().mapToLong(Result::executions).sum();
-        String what = described.isEmpty() ? name : String.join(", ", described);
-        Checked.within(
-                Verdict.valueOf(results.get(0).verdict().name()),
-                String.format(
-                        Locale.ROOT,
-                        "%s: %,d executions; %s",
-                        what,
-                        executions,
-                        results.get(0).bounds()));
         return results;
     }
 

@@ -20,6 +20,15 @@ class ProcArrayCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(Members.class)
+                        .scripts("write:0 clean | read:1", "assign:0 clean | write:1 read:1")
+                        .with("layout", "DENSE"));
+    }
+
+    @Test
     void aReaderAndTheHorizon() {
         members(Settings.deep() ? "write:0 clean | read:1 read:1" : "write:0 clean | read:1")
                 .goals("freed below 1", "freed below 2; saw 1:1:", "saw 2:2:")

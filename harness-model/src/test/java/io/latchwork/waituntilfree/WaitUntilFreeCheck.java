@@ -49,6 +49,16 @@ class WaitUntilFreeCheck {
     }
 
     @Test
+    void followsItsModel() {
+        Model.takingEveryStep(
+                2,
+                Model.of(Flushers.class)
+                        .scripts("timed:1 | ensure:2", "interruptible:1! | try:1")
+                        .with("first job", "fails-once", "fails-for-good")
+                        .with("spins", "0"));
+    }
+
+    @Test
     void twoThreads() {
         flushers(Model.pairsOf("ensure:1", "ensure:2", "try:1"))
                 .goals("was served", "heard of the failure", "gave up", "led; led")

@@ -7,6 +7,7 @@ import io.latchwork.kit.JsonLines;
 import io.latchwork.kit.Request;
 import io.latchwork.kit.Settings;
 import io.latchwork.kit.Verdict;
+import io.latchwork.protocol.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Runs the checks that a key's {@code checks.json} lists on its {@code model.pml}, in the working directory. */
+/** Runs the checks that a key's {@code checks.json} lists on its models, in the working directory. */
 public final class SpinHarness {
     private static final int TRAIL_LINES = 80;
 
@@ -37,7 +38,7 @@ public final class SpinHarness {
     public static void main(String[] arguments) throws IOException {
         Request request = Request.parse(arguments);
         JsonLines<Event> events = request.events();
-        Path models = Settings.sources().resolve("specs/src/main/promela");
+        Path models = Settings.sources().resolve(Protocol.FOLDER);
         String list = Files.readString(models.resolve(request.key()).resolve("checks.json"));
         List<ModelCheck> checks = Stream.of(new Gson().fromJson(list, ModelCheck[].class))
                 .filter(check -> request.includes(check.name()))
@@ -55,7 +56,7 @@ public final class SpinHarness {
             events.append(Event.started(check.name()));
             try {
                 events.append(harness.verify(request.key(), check));
-            } catch (IncompleteCheck | IOException e) {
+            } catch (IncompleteCheck | IOException | IllegalArgumentException e) {
                 events.append(incomplete(check, e));
             }
         });
@@ -71,7 +72,12 @@ public final class SpinHarness {
         Path copy = Files.createTempDirectory(Path.of("").toAbsolutePath(), check.name());
         Path folder = Files.createDirectory(copy.resolve(key));
         Files.copy(models.resolve("common.pml"), copy.resolve("common.pml"));
-        Files.copy(models.resolve(key).resolve("model.pml"), folder.resolve("model.pml"));
+        String protocol = check.protocol();
+        Files.writeString(
+                folder.resolve("model.pml"),
+                protocol == null
+                        ? Files.readString(models.resolve(key).resolve("model.pml"))
+                        : PromelaModel.of(Protocol.read(Settings.sources(), key, protocol), check, Settings.deep()));
 
         Tool.run(folder, spinCommand(check, "-a"));
         PanOutput pan = search(folder, check);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.latchwork.kit.Settings;
+import io.latchwork.protocol.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,16 +40,26 @@ class SharedNamesTest {
             }
         }
         String code = labelledClasses.toString();
-        String model = Files.readString(MODELS.resolve(key).resolve("model.pml"));
+        Set<String> modelSteps = new TreeSet<>();
+        Set<String> modelInvariants = new TreeSet<>();
+        for (String name : Protocol.namesIn(Settings.checkout(), key)) {
+            Protocol protocol = Protocol.read(Settings.checkout(), key, name);
+            protocol.steps().forEach(step -> step.labels().forEach(label -> modelSteps.add(label.substring(0, 2))));
+            modelInvariants.addAll(protocol.invariantNames());
+        }
+        modelInvariants.remove("NoLostWakeup"); // said of every protocol that has sleepers
+        Path byHand = MODELS.resolve(key).resolve("model.pml");
+        if (Files.exists(byHand)) {
+            modelSteps.addAll(find("STEP\\(\"([A-Z]\\d) ", Files.readString(byHand)));
+            modelInvariants.addAll(find("(?:REQUIRE|ALWAYS)\\((\\w+),", Files.readString(byHand)));
+        }
 
         Set<String> steps = find("// ([A-Z]\\d)\\b", code);
         assertEquals(steps, find("\\(([A-Z]\\d)\\)", code), "steps in the class comment");
-        assertEquals(steps, find("(?:STEP\\(\"|client %d: )([A-Z]\\d) ", model), "steps in the model");
+        assertEquals(steps, modelSteps, "steps in the model");
 
         String invariants = String.join(" ", find("(?s)<b>Invariants\\.</b>(.*?)<p>", code));
-        assertEquals(
-                find("\\b([A-Z]\\w+)[:.]", invariants.replaceAll("\\b[A-Z][A-Z_\\d]+\\b", "")),
-                find("(?:REQUIRE|ALWAYS)\\((\\w+),", model));
+        assertEquals(find("\\b([A-Z]\\w+)[:.]", invariants.replaceAll("\\b[A-Z][A-Z_\\d]+\\b", "")), modelInvariants);
     }
 
     private static List<Path> list(Path folder) throws IOException {

@@ -125,6 +125,7 @@ public final class Cell implements Variable.Source {
     }
 
     /** Negative unless it is an array element. */
+    @Override
     public int index() {
         return index;
     }

@@ -26,6 +26,9 @@ public final class Variable {
     /** The name of the object that it is part of. */
     public final long holder;
 
+    /** Its place in that object if that is an array, or else -1. */
+    public final int index;
+
     /** The lineage of the thread that made that object, and how many objects the thread had made before. */
     public final long creator;
 
@@ -52,6 +55,8 @@ public final class Variable {
 
         long holderName();
 
+        int index();
+
         long creator();
 
         int serial();
@@ -74,6 +79,7 @@ public final class Variable {
         this.id = id;
         key = source.key();
         holder = source.holderName();
+        index = source.index();
         creator = source.creator();
         serial = source.serial();
         name = source.name();

@@ -64,10 +64,15 @@ public record KnownBug(Key key, String name, Path patch) {
                 .toList();
     }
 
-    /** Returns whether the harness reads anything that the patch changes: Spin reads models, and the rest run Java. */
+    /** Returns whether the harness reads anything that the patch changes. The model harness reads Java and protocols. */
     boolean isVisibleTo(Harness harness) throws IOException {
-        String folder = harness == Harness.SPIN ? LibraryCopy.MODELS : LibraryCopy.ALGORITHMS;
-        return key.isCheckedBy(harness) && touchedFiles().stream().anyMatch(file -> file.startsWith(folder));
+        return key.isCheckedBy(harness)
+                && touchedFiles().stream().anyMatch(file -> switch (harness) {
+                    case SPIN -> file.startsWith(LibraryCopy.MODELS);
+                    case PROOF -> file.endsWith(LibraryCopy.PROTOCOL);
+                    case MODEL -> file.endsWith(LibraryCopy.PROTOCOL) || file.startsWith(LibraryCopy.ALGORITHMS);
+                    default -> file.startsWith(LibraryCopy.ALGORITHMS);
+                });
     }
 
     private List<String> linesAfter(String start) throws IOException {

@@ -23,6 +23,7 @@ import javax.tools.ToolProvider;
 public record LibraryCopy(Build build, Scratch scratch) {
     public static final String ALGORITHMS = "algorithms/src/main/java";
     public static final String MODELS = "specs/src/main/promela";
+    public static final String PROTOCOL = ".protocol";
 
     /** The message holds the compiler's words. */
     public static final class DoesNotCompile extends IOException {

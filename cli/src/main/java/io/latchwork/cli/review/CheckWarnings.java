@@ -20,7 +20,7 @@ final class CheckWarnings {
             "(?s)@(?:Test|ParameterizedTest|Property|Example|JCStressTest)\\b.*?\\b(?:void|class) (\\w+)\\s*(?:[({]|extends)"
                     + "|\"name\":\\s*\"(\\w+)\"");
     private static final Pattern DEMAND = Pattern.compile(
-            "\\b(?:assert\\w*|require|REQUIRE|ALWAYS|goals?|AssertionError)\\(|\\bltl \\w|\"[\\w: ]+ \\| [\\w: |]+\"");
+            "\\b(?:assert\\w*|require|REQUIRE|ALWAYS|goals?|AssertionError)\\(|\\bltl \\w|\\b(?:invariant|check|progress) \\w+:|\"[\\w: ]+ \\| [\\w: |]+\"");
     private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])\\d[\\d_]*(?:\\.\\d+)?");
 
     private CheckWarnings() {}

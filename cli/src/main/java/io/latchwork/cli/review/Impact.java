@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** Which algorithms a change reaches, and so which harnesses must run. Who uses what is read from the classes. */
 final class Impact {
     private static final Set<Harness> ALL = Set.of(Harness.values());
+    private static final Set<Harness> ON_PROTOCOLS = Set.of(Harness.SPIN, Harness.PROOF, Harness.MODEL);
     private static final Set<Harness> FOR_DEPENDENTS = Set.of(Harness.MODEL, Harness.PROPERTIES);
 
     /** The keys whose own code, model, checks or known bugs changed, or shared code that they use. */
@@ -132,7 +133,10 @@ final class Impact {
     /** Returns the harnesses that a file outside the library is a part of. */
     private static Set<Harness> readers(String path) {
         if (path.startsWith(LibraryCopy.MODELS + "/")) {
-            return Set.of(Harness.SPIN);
+            return path.endsWith(LibraryCopy.PROTOCOL) ? ON_PROTOCOLS : Set.of(Harness.SPIN);
+        }
+        if (path.startsWith("specs/src/main/java/io/latchwork/protocol/")) {
+            return ON_PROTOCOLS;
         }
         if (path.startsWith("specs/src/main/")) {
             return Set.of(Harness.PROPERTIES, Harness.LINCHECK, Harness.MODEL);

@@ -1,6 +1,5 @@
 package io.latchwork.cli.review;
 
-import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.bench.BenchRunner;
 import io.latchwork.cli.bugs.KnownBug;
@@ -27,6 +26,7 @@ import io.latchwork.kit.Measurement;
 import io.latchwork.kit.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -239,13 +239,12 @@ final class Review {
     private void warnOfUnchangedModels(List<Key> rewritten) {
         for (Key key : rewritten) {
             String model = LibraryCopy.MODELS + "/" + key + "/model.pml";
-            if (key.isCheckedBy(Harness.SPIN)
+            if (Files.exists(build.checkout().resolve(model))
                     && change.files().stream().noneMatch(file -> file.path().equals(model))) {
                 warnings.add(new Warning(
                         Kind.MODEL_NOT_CHANGED,
                         model,
-                        "alters " + key
-                                + " but not its Promela model, so Spin's verdict says nothing about the change"));
+                        "alters " + key + " but not its hand-written Promela, which nothing holds the code against"));
             }
         }
     }

@@ -52,6 +52,7 @@ record ReviewReport(Change change, Impact impact, boolean strict) {
         checks.addResults(report);
         report.put("canaries", run.canaries());
         addFailures(report, failures);
+        addConformance(report, run.results());
         addWarnings(report, warnings);
         report.put("mutants", mutants);
         new MutantsReport(mutants).addTo(report, Tone.WARNING);
@@ -97,10 +98,22 @@ record ReviewReport(Change change, Impact impact, boolean strict) {
         report.put("base", change.base());
         report.put("changed", impact.changed.stream().map(Key::toString).toList());
         report.put("dependents", impact.dependents().stream().map(Key::toString).toList());
-        for (String list : List.of("failures", "speed", "notChecked", "limits", "canaries", "mutants")) {
+        for (String list : List.of("failures", "conformance", "speed", "notChecked", "limits", "canaries", "mutants")) {
             report.put(list, List.of());
         }
         return report;
+    }
+
+    private void addConformance(Report report, List<Result> results) {
+        List<Conformance> verdicts = impact.changed.stream()
+                .filter(key -> key.isCheckedBy(Harness.PROOF))
+                .map(key -> Conformance.of(key.toString(), results))
+                .toList();
+        report.put("conformance", verdicts);
+        report.add(new Notes(
+                "The code against its protocol",
+                Tone.PLAIN,
+                verdicts.stream().map(Conformance::toString).toList()));
     }
 
     private static void addFailures(Report report, List<Failure> failures) {

@@ -56,6 +56,7 @@ class ImpactTest {
                         "waituntilfree spin",
                         "waituntilfree lincheck",
                         "waituntilfree jcstress",
+                        "waituntilfree proof",
                         "groupcommit model",
                         "groupcommit properties"),
                 jobs(impact));

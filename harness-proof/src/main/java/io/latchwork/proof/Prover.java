@@ -1,0 +1,146 @@
+package io.latchwork.proof;
+
+import io.latchwork.kit.Verdict;
+import io.latchwork.proof.Encoding.Goal;
+import io.latchwork.proof.Solver.Answer;
+import io.latchwork.protocol.Claim;
+import io.latchwork.protocol.Protocol;
+import io.latchwork.protocol.Size;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Proves a protocol's invariants by induction over its steps, and shows that no case of the proof is empty. */
+final class Prover {
+    record Outcome(Verdict verdict, String summary, String detail) {}
+
+    static final long USUAL_EFFORT = 50_000_000;
+
+    /** A false goal can keep the solver busy for long, so a small example is sought after this part of the effort. */
+    private static final int FIRST_TRY = 50;
+
+    private static final int MOST_THREADS = 4;
+    private static final int LARGEST_NUMBER = 4;
+
+    private final Protocol protocol;
+    private final long effort;
+    private int proved;
+
+    private Prover(Protocol protocol, long effort) {
+        this.protocol = protocol;
+        this.effort = effort;
+    }
+
+    static Outcome prove(Protocol protocol, long effort) {
+        return new Prover(protocol, effort).prove();
+    }
+
+    private Outcome prove() {
+        if (protocol.steps().isEmpty() || protocol.invariantNames().isEmpty()) {
+            return new Outcome(Verdict.FAILED, "the proof is empty: it needs a step and an invariant", "");
+        }
+        List<Case> cases = new ArrayList<>(List.of(new Case.Start()));
+        protocol.steps().forEach(step -> cases.add(new Case.Taking(step)));
+        cases.add(new Case.Standstill());
+        try (Solver solver = new Solver()) {
+            return cases.stream()
+                    .flatMap(each -> objection(solver, each).stream())
+                    .findFirst()
+                    .or(() -> cases.stream()
+                            .flatMap(each -> emptiness(solver, each).stream())
+                            .findFirst())
+                    .orElseGet(this::success);
+        }
+    }
+
+    private Outcome success() {
+        List<String> assumed = protocol.claims(Claim.Kind.ASSUME).stream()
+                .map(Claim::name)
+                .distinct()
+                .toList();
+        return new Outcome(
+                Verdict.COMPLETE,
+                "any number of threads and calls; " + protocol.covers() + "; assumes sequential consistency"
+                        + (assumed.isEmpty() ? "" : " and " + String.join(", ", assumed)) + "; proves "
+                        + String.join(", ", protocol.invariantNames()) + " and NoDeadlock in " + proved
+                        + " obligations",
+                "");
+    }
+
+    private Optional<Outcome> objection(Solver solver, Case each) {
+        return posed(solver, each, null, (encoding, goals) -> {
+            for (int i = 0; i < goals.size(); i++) {
+                Goal goal = goals.get(i);
+                Answer answer = canFail(solver, goal.formula(), effort / FIRST_TRY);
+                Optional<String> example = answer == Answer.IMPOSSIBLE ? Optional.empty() : smallExample(each, i);
+                if (answer == Answer.UNKNOWN && example.isEmpty()) {
+                    answer = canFail(solver, goal.formula(), effort);
+                }
+                if (example.isPresent() || answer == Answer.POSSIBLE) {
+                    return Optional.of(new Outcome(
+                            Verdict.FAILED,
+                            each.whenBroken(goal.claim()),
+                            example.orElse("No example with up to " + MOST_THREADS + " threads was found.")));
+                }
+                if (answer == Answer.UNKNOWN) {
+                    return Optional.of(undecided(each.whenBroken(goal.claim())));
+                }
+                proved++;
+            }
+            return Optional.empty();
+        });
+    }
+
+    private static Answer canFail(Solver solver, String goal, long effort) {
+        solver.tell("(push)(assert (not " + goal + "))");
+        Answer answer = solver.ask(effort);
+        solver.tell("(pop)");
+        return answer;
+    }
+
+    private Optional<String> smallExample(Case each, int goal) {
+        try (Solver solver = new Solver()) {
+            Optional<String> example = Optional.empty();
+            for (int threads = 1; threads <= MOST_THREADS && example.isEmpty(); threads++) {
+                Size size = new Size(threads, LARGEST_NUMBER);
+                example = posed(solver, each, size, (encoding, goals) -> {
+                    solver.tell("(assert (not " + goals.get(goal).formula() + "))");
+                    return solver.ask(effort / FIRST_TRY) == Answer.POSSIBLE
+                            ? Optional.of(each.example(protocol, encoding, solver, size))
+                            : Optional.empty();
+                });
+            }
+            return example;
+        }
+    }
+
+    /** Anything follows from what cannot be, so each case needs an example. */
+    private Optional<Outcome> emptiness(Solver solver, Case each) {
+        for (int threads = 2; threads <= MOST_THREADS; threads++) {
+            Size size = new Size(threads, LARGEST_NUMBER);
+            if (posed(solver, each, size, (encoding, goals) -> solver.ask(effort)) == Answer.POSSIBLE) {
+                return Optional.empty();
+            }
+        }
+        return switch (posed(solver, each, null, (encoding, goals) -> solver.ask(effort))) {
+            case POSSIBLE -> Optional.empty();
+            case IMPOSSIBLE ->
+                Optional.of(new Outcome(Verdict.FAILED, "the proof is empty: " + each.whenImpossible(), ""));
+            case UNKNOWN -> Optional.of(undecided(each.whenImpossible()));
+        };
+    }
+
+    private static Outcome undecided(String question) {
+        return new Outcome(Verdict.INCOMPLETE, "the solver could not tell whether " + question, "");
+    }
+
+    private <T> T posed(Solver solver, Case each, @Nullable Size small, BiFunction<Encoding, List<Goal>, T> question) {
+        Encoding encoding = new Encoding(protocol, small);
+        solver.tell("(push)" + encoding.declarations() + (small == null ? "" : encoding.smallNumbers(small)));
+        T answer = question.apply(encoding, each.pose(protocol, encoding, solver));
+        solver.tell("(pop)");
+        return answer;
+    }
+}

@@ -1,0 +1,14 @@
+package io.latchwork.protocol;
+
+/** Something that is said to be true of every state. */
+public record Claim(Kind kind, String name, Expression condition) {
+    /** Why it is there. */
+    public enum Kind {
+        /** The Java class promises it. */
+        INVARIANT,
+        /** The induction needs it, and proves it too. */
+        LEMMA,
+        /** It follows from there being finitely many threads, which a solver cannot be told. Spin checks it. */
+        ASSUME
+    }
+}
