@@ -18,6 +18,7 @@ public final class GroupCommitSteps implements Mapping.Reader {
     private static final String DELAYED = "GroupCommit.delayedLeader";
     private static final String OVERDUE = "GroupCommit.overdue";
     private static final String FOLLOWERS = "GroupCommit.platformFollowers";
+    private static final String POSITION = "Node.position";
     private static final String HOLDS = "returnAtOnce lead depose follow followAndEndTheDelay look giveUp "
             + "skipTheDelay delay beStruck start findItselfDeposed publish";
 
@@ -25,7 +26,7 @@ public final class GroupCommitSteps implements Mapping.Reader {
             "groupcommit",
             "GroupCommit",
             4,
-            Set.of(MUTEX, SIGNAL, DURABLE, REQUESTED, FAILURE, LEADER, DELAYED, OVERDUE, FOLLOWERS),
+            Set.of(MUTEX, SIGNAL, DURABLE, REQUESTED, FAILURE, LEADER, DELAYED, OVERDUE, FOLLOWERS, POSITION),
             "wake callTheFlusher flush failToFlush goOn",
             arguments -> Mapping.virtualThreadsOf(arguments.get(0)),
             GroupCommitSteps::new);
@@ -49,6 +50,8 @@ public final class GroupCommitSteps implements Mapping.Reader {
                     access.after() != 0
                             ? access.is("signal").with(access.maker())
                             : access.isNoStep().leaving("signalled", false));
+        } else if (access.field().equals(POSITION)) {
+            out.accept(access.isNoStep().leaving("position", access.after()));
         } else if (access.field().equals(MUTEX)) {
             holder = access.after() == 0 ? 0 : access.thread();
             out.accept(holder == 0 ? endOfHold(access) : access.is(HOLDS));

@@ -75,7 +75,7 @@ class LWLockCheck {
         Model.takingEveryStep(
                 2,
                 Model.of(LockClients.class)
-                        .scripts("downgrade | timed-write", "write write | read", "write | read | write")
+                        .scripts("downgrade | timed-write", "write write | read | write")
                         .with("policy", "BARGING")
                         .with("spins", "0"));
     }
