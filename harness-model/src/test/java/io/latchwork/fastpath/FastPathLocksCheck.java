@@ -76,6 +76,14 @@ class FastPathLocksCheck {
     }
 
     @Test
+    void twoScansOfTwoGroups() {
+        Model.of(TwoGroups.class)
+                .with("holder in group", "0", "1")
+                .goals("refused; granted")
+                .complete();
+    }
+
+    @Test
     void threeThreads() {
         Model.of(SlotClients.class)
                 .scripts("weak | strong | try-strong", "weak | weak | strong")

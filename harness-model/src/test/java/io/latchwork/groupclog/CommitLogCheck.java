@@ -44,6 +44,17 @@ class CommitLogCheck {
     }
 
     @Test
+    void aFailedWriteKeepsWhatWasSetMeanwhile() {
+        failing(
+                        Checkpointers.class,
+                        "open commit:a > checkpoint | commit:b > checkpoint",
+                        "open commit:a > read:c | commit:b > checkpoint")
+                .with(PAGE, "8")
+                .goals("checkpoint failed", "read failed")
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void aDirectorySurvivesEveryFaultAndCrash() {
         failing(Checkpointers.class, "open commit:a read:c checkpoint checkpoint commit:d truncate:c close close")
                 .with(PAGE, "8")

@@ -45,6 +45,18 @@ public final class Appenders extends DiskClients {
                 promise(reached + " ");
                 return "synced " + reached;
             }
+            case "remove" -> {
+                promise("removed");
+                Files.delete(FILE);
+            }
+            case "sync-in-vain" -> {
+                try {
+                    log.sync();
+                } catch (IOException e) {
+                    return "noticed";
+                }
+                throw new AssertionError("NoSilentLoss: a sync of a file that had been removed returned");
+            }
             case "preallocate" -> log.preallocate(Integer.parseInt(record));
             case "close" -> {
                 log.close();
@@ -71,7 +83,7 @@ public final class Appenders extends DiskClients {
 
     @Override
     protected void recover(List<String[]> promises) throws IOException {
-        if (promises.isEmpty()) {
+        if (promises.isEmpty() || promises.stream().anyMatch(promise -> promise[0].equals("removed"))) {
             return;
         }
         require(Files.exists(FILE), "NoHole: the log was open, and its name is lost");

@@ -138,6 +138,11 @@ class GroupCommitCheck {
     }
 
     @Test
+    void aTryThatLosesTheLeadDoesNotFollow() {
+        Model.of(DeposedTry.class).goals("flushed", "gave up").complete();
+    }
+
+    @Test
     void nobodyWaitsForACarrier() {
         Model.of(CommittersWithoutCarrier.class)
                 .scripts("commit:1 | virtual-commit:2 | commit:3")

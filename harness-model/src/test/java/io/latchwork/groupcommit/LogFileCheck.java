@@ -22,6 +22,14 @@ class LogFileCheck {
     }
 
     @Test
+    void everySyncNoticesThatTheFileIsGone() {
+        crashing(Appenders.class, "open:new append:a remove > sync-in-vain | sync-in-vain")
+                .with("buffer", "0")
+                .goals("noticed")
+                .complete();
+    }
+
+    @Test
     void aLogSurvivesEveryFaultAndCrash() {
         failing(
                         Appenders.class,

@@ -11,10 +11,11 @@ import io.latchwork.procarray.Snapshot;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
+import java.time.Duration;
 
 /**
  * Threads around one transaction, which has xid 1 and a lock, and has written a plain row. One thread ends it by
- * {@code commit} or {@code abort}; the others {@code ask}, {@code lock}, {@code await}, {@code write} or {@code read}. The arguments
+ * {@code commit} or {@code abort}; the others {@code ask}, {@code lock}, {@code await}, {@code try-await}, {@code write} or {@code read}. The arguments
  * are a script and whether the flush {@code works} or {@code fails}.
  */
 public final class Tellers extends Clients {
@@ -55,6 +56,7 @@ public final class Tellers extends Clients {
                     second.awaitOlderTransactions();
                     yield afterWaking();
                 }
+                case "try-await" -> second.tryAwaitOlderTransactions(Duration.ZERO) ? afterWaking() : "gave up";
                 case "write" -> write();
                 case "read:second" -> read(second);
                 case "read:third" -> read(third);

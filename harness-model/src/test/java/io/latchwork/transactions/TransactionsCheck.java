@@ -15,11 +15,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TransactionsCheck {
-    /** Two transactions hold a lock, and only the first ends. */
+    /** Three transactions are in the way, and only the last lasts. With two, time that is counted twice would not show. */
     public static final class Timed extends TimedCall {
         private final Transactions<String> system = TransactionsOperations.toy(
                 upTo -> upTo, CommitLogOperations.toy(0, this).buffers(1).open(PageStore.inMemory()), this);
         private final Transaction<String> ending = system.connect("first").begin();
+        private final Transaction<String> alsoEnding = system.connect("between").begin();
         private final Transaction<String> lasting = system.connect("second").begin();
         private final Client<String> caller = system.connect("caller");
         private final boolean locks;
@@ -41,6 +42,7 @@ class TransactionsCheck {
             lasting.lock("a", LockMode.SHARE);
             first.pass();
             ending.close();
+            alsoEnding.close();
             second.pass();
         }
     }
@@ -72,7 +74,7 @@ class TransactionsCheck {
 
     @Test
     void waitingForATransaction() {
-        tellers("commit | lock", "commit | await", "abort | lock")
+        tellers("commit | lock", "commit | await", "commit | try-await", "abort | lock")
                 .goals("woke to COMMITTED", "woke to ABORTED", "UNKNOWN; stopped")
                 .bounded(Settings.bound(2, 3));
     }

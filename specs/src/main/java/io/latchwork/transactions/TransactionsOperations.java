@@ -9,6 +9,7 @@ import io.latchwork.groupcommit.Flusher;
 import io.latchwork.groupcommit.GroupCommitOperations;
 import io.latchwork.internal.Parker;
 import io.latchwork.lockmanager.LockManagerOperations;
+import io.latchwork.lwlock.LWLockOperations;
 import io.latchwork.procarray.Layout;
 import io.latchwork.procarray.ProcArrayOperations;
 import io.latchwork.procarray.Snapshot;
@@ -38,7 +39,7 @@ public class TransactionsOperations {
                 LockManagerOperations.<String>toy(parker).build(),
                 GroupCommitOperations.withoutDelay(flusher, parker),
                 statuses,
-                ProcArrayOperations.toy(Layout.DENSE, parker));
+                ProcArrayOperations.array(4, Layout.DENSE, () -> LWLockOperations.lock(parker), 0, parker));
     }
 
     public int insert(@Caller int client) throws IOException, DeadlockException, InterruptedException {

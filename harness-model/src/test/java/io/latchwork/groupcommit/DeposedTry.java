@@ -1,0 +1,73 @@
+package io.latchwork.groupcommit;
+
+import io.latchwork.internal.Parker;
+import io.latchwork.model.Clients;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A try on a virtual thread, which can lose the lead to the platform thread beside it. That one's flush lasts until the
+ * try has returned, so a try that follows it shows as a livelock.
+ */
+public final class DeposedTry extends Clients implements Parker {
+    private static final String VIRTUAL = "t1";
+
+    private final GroupCommit commit = GroupCommit.builder(this::flush)
+            .parker(this)
+            .fixedDelay(Duration.ofMillis(10), 0, () -> 0)
+            .build();
+    private volatile boolean tryHasReturned;
+
+    public DeposedTry() {
+        super("try | commit");
+    }
+
+    @Override
+    protected String perform(String operation) throws IOException {
+        if (operation.equals("commit")) {
+            commit.awaitDurable(2);
+            return "committed";
+        }
+        boolean isDurable = commit.tryAwaitDurable(1);
+        tryHasReturned = true;
+        return isDurable ? "flushed" : "gave up";
+    }
+
+    @Override
+    protected String atRest() {
+        return "";
+    }
+
+    @Override
+    public boolean needsCarrier(Thread thread) {
+        return thread.getName().equals(VIRTUAL);
+    }
+
+    @Override
+    public void park(Object blocker) {
+        LockSupport.park(blocker);
+    }
+
+    @Override
+    public void parkNanos(Object blocker, long nanos) {
+        LockSupport.parkNanos(blocker, nanos);
+    }
+
+    @Override
+    public void unpark(Thread thread) {
+        LockSupport.unpark(thread);
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    private long flush(long upTo) {
+        while (!needsCarrier(Thread.currentThread()) && !tryHasReturned) {
+            Thread.onSpinWait();
+        }
+        return upTo;
+    }
+}
