@@ -6,6 +6,8 @@ import io.latchwork.checker.Checker;
 import io.latchwork.checker.Result;
 import io.latchwork.checker.Verdict;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,8 +42,14 @@ class RandomBlockingTest {
     @Test
     void aLateTimeoutChangesOnlyAProgramThatCouldHang(@TempDir Path directory) {
         Random random = new Random(SEED + 1);
+        // Few random programs contend for the semaphore and cannot hang, and only those show a timeout that is early.
+        String borrows = Operation.ACQUIRE.on(0) + Operation.RELEASE.on(0);
+        List<String[]> programs = new ArrayList<>(List.<String[]>of(new String[] {borrows, borrows}));
         for (int i = 0; i < PROGRAMS; i++) {
-            String[] program = randomProgram(random);
+            programs.add(randomProgram(random));
+        }
+        int rescued = 0;
+        for (String[] program : programs) {
             Interleavings all = new Interleavings(Interleavings.UNBOUNDED, program);
             Result timed = Checker.of(RealThreads.Timed.class)
                     .arguments(program)
@@ -53,10 +61,12 @@ class RandomBlockingTest {
                 assertBetween(all, timed, all);
             } else if (timed.verdict().passed()) { // a second look has made up for a lost wake-up
                 assertTrue(timed.outcomes().containsAll(all.outcomes), timed::toString);
+                rescued++;
             } else {
                 assertTrue(timed.reason().endsWith("can never go on"), timed::toString);
             }
         }
+        assertTrue(rescued > 0, "no timeout ever came");
     }
 
     @Test
