@@ -45,6 +45,9 @@ final class Exploration {
     private Bounds bounds;
     private boolean usedRandomness;
 
+    /** Set if the search had to do without the long jump of the clock. */
+    private @Nullable Duration longestJump;
+
     // The executions of the present round, and of the searches with longer jumps of the clock before it.
     private Tally tally = new Tally();
     private Tally earlier = new Tally();
@@ -141,8 +144,8 @@ final class Exploration {
                 && gaveUp.isEndless()
                 && !shorter.isEmpty()) {
             // The code may be catching up, tick by tick, with the years that the clock has jumped.
-            plan.longestJump = Duration.ofNanos(shorter.get(shorter.size() - 1));
-            bounds = new Bounds(plan.flukes, plan.longestJump.toNanos());
+            longestJump = Duration.ofNanos(shorter.get(shorter.size() - 1));
+            bounds = new Bounds(plan.flukes, longestJump.toNanos());
             finding = searchUntilNothingIsLearned(plan.preemptions);
         }
         OptionalInt few = OptionalInt.of(Math.min(plan.preemptions.orElse(1), 1));
@@ -284,7 +287,7 @@ final class Exploration {
                     "no execution reached the goal \"" + String.join("\" or \"", missed) + '"');
         }
         return conclude(
-                plan.preemptions.isPresent() || plan.sample != null || plan.longestJump != null || rounds != null
+                plan.preemptions.isPresent() || plan.sample != null || longestJump != null || rounds != null
                         ? Verdict.BOUNDED
                         : Verdict.COMPLETE,
                 "");
@@ -356,7 +359,14 @@ final class Exploration {
         Tally all = total();
         all.crashStates = scenario.powerFailures.survivedCount();
         return new Result(
-                plan, all, new Result.Seen(contended, facts, usedRandomness), elapsed(), verdict, reason, story, file);
+                plan,
+                all,
+                new Result.Seen(contended, facts, usedRandomness, longestJump),
+                elapsed(),
+                verdict,
+                reason,
+                story,
+                file);
     }
 
     private Tally total() {

@@ -45,10 +45,6 @@ final class Plan {
     @Nullable
     Sample sample;
 
-    /** Set if the search had to do without the long jump of the clock. */
-    @Nullable
-    Duration longestJump;
-
     OptionalInt preemptions = OptionalInt.empty();
     boolean crashes;
     boolean ioFaults;

@@ -110,7 +110,7 @@ final class Replay {
                                 return new Result(
                                         plan,
                                         tally,
-                                        new Result.Seen(Set.of(), facts(saved), false),
+                                        new Result.Seen(Set.of(), facts(saved), false, null),
                                         elapsed,
                                         Verdict.FAILED,
                                         reason,
@@ -162,7 +162,7 @@ final class Replay {
         return new Result(
                 plan,
                 tally,
-                new Result.Seen(Set.of(), facts(saved), false),
+                new Result.Seen(Set.of(), facts(saved), false, null),
                 Duration.ofNanos(System.nanoTime() - start),
                 verdict,
                 reason,

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** What came of exploring a scenario or replaying a counter-example. {@link #toString} is the report for people. */
 public final class Result {
     /** What the search has come across, beside its executions. */
-    record Seen(Set<String> contended, Set<Fact> facts, boolean randomness) {}
+    record Seen(
+            Set<String> contended,
+            Set<Fact> facts,
+            boolean randomness,
+            @Nullable Duration longestJump) {}
 
     private final String scenario;
     private final String title;
@@ -49,7 +53,7 @@ public final class Result {
                 .collect(Collectors.toCollection(TreeSet::new));
         this.bounds = plan.describeBounds()
                 + (races.isEmpty() ? "" : "; races seen on " + String.join(", ", races))
-                + (plan.longestJump == null ? "" : "; no clock jump longer than " + plan.longestJump.toMillis() + " ms")
+                + (seen.longestJump == null ? "" : "; no clock jump longer than " + seen.longestJump.toMillis() + " ms")
                 + (seen.randomness ? "; random numbers and identity hashes fixed" : "");
         this.isSampled = plan.sample != null;
         this.outcomes = tally.outcomes();

@@ -15,18 +15,24 @@ public final class Accesses {
         if (effective != Mode.PLAIN) {
             return cell.decode(strand.perform(Operation.READ, cell, effective, 0, 0));
         }
-        strand.readPlain(cell);
-        if (cell.realValueMayDiffer) {
-            cell.show(cell.latestValue());
-        }
+        loadPlain(strand, cell);
         return cell.latestValue();
     }
 
     /** Reads for an instruction that takes the value from the real variable. */
     static void load(Strand strand, Cell cell, Mode mode) {
-        Object value = read(strand, cell, mode);
-        if (effective(strand, cell, mode) != Mode.PLAIN) {
-            cell.show(value);
+        Mode effective = effective(strand, cell, mode);
+        if (effective == Mode.PLAIN) {
+            loadPlain(strand, cell);
+        } else {
+            cell.show(read(strand, cell, effective));
+        }
+    }
+
+    private static void loadPlain(Strand strand, Cell cell) {
+        strand.readPlain(cell);
+        if (cell.realValueMayDiffer) {
+            cell.show(cell.latestValue());
         }
     }
 
