@@ -1,16 +1,15 @@
 package io.latchwork.groupcommit;
 
-import io.latchwork.internal.Parker;
 import io.latchwork.model.Clients;
+import io.latchwork.model.PassingParker;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * A try on a virtual thread, which can lose the lead to the platform thread beside it. That one's flush lasts until the
  * try has returned, so a try that follows it shows as a livelock.
  */
-public final class DeposedTry extends Clients implements Parker {
+public final class DeposedTry extends Clients implements PassingParker {
     private static final String VIRTUAL = "t1";
 
     private final GroupCommit commit = GroupCommit.builder(this::flush)
@@ -42,26 +41,6 @@ public final class DeposedTry extends Clients implements Parker {
     @Override
     public boolean needsCarrier(Thread thread) {
         return thread.getName().equals(VIRTUAL);
-    }
-
-    @Override
-    public void park(Object blocker) {
-        LockSupport.park(blocker);
-    }
-
-    @Override
-    public void parkNanos(Object blocker, long nanos) {
-        LockSupport.parkNanos(blocker, nanos);
-    }
-
-    @Override
-    public void unpark(Thread thread) {
-        LockSupport.unpark(thread);
-    }
-
-    @Override
-    public long nanoTime() {
-        return System.nanoTime();
     }
 
     private long flush(long upTo) {

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * a thread has parked, it does not run again until all the platform threads have finished. So a platform thread that
  * waits for one to wake, which breaks NoWaitForACarrier, shows as a livelock.
  */
-public abstract class ClientsWithoutCarrier extends Clients implements Parker {
+public abstract class ClientsWithoutCarrier extends Clients implements PassingParker {
     private static final String VIRTUAL = "virtual-";
 
     private final String[] operations;
@@ -51,16 +51,6 @@ public abstract class ClientsWithoutCarrier extends Clients implements Parker {
     public final void parkNanos(Object blocker, long nanos) {
         awaitCarrier();
         Parker.system().parkNanos(blocker, nanos);
-    }
-
-    @Override
-    public final void unpark(Thread thread) {
-        Parker.system().unpark(thread);
-    }
-
-    @Override
-    public final long nanoTime() {
-        return Parker.system().nanoTime();
     }
 
     /** It spins, because a latch would park, and so could use up the permit that the class under test has given. */

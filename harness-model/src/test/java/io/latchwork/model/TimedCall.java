@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * through, the caller is woken, and what is in its way changes. So a timeout that starts again then is seen. The
  * algorithm must park through the scenario, which passes every call on to the real parker.
  */
-public abstract class TimedCall implements Callable<String>, Parker {
+public abstract class TimedCall implements Callable<String>, PassingParker {
     /** A stretch of time for which the main thread is to stand in the caller's way. */
     public interface Stretch {
         void pass() throws InterruptedException;
@@ -59,26 +59,11 @@ public abstract class TimedCall implements Callable<String>, Parker {
     }
 
     @Override
-    public final void park(Object blocker) {
-        Parker.system().park(blocker);
-    }
-
-    @Override
     public final void parkNanos(Object blocker, long nanos) {
         if (timedParks++ == 0) {
             callerWaits.countDown();
         }
         Parker.system().parkNanos(blocker, nanos);
-    }
-
-    @Override
-    public final void unpark(Thread thread) {
-        Parker.system().unpark(thread);
-    }
-
-    @Override
-    public final long nanoTime() {
-        return Parker.system().nanoTime();
     }
 
     private void measure() {
