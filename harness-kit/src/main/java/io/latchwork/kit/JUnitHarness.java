@@ -34,7 +34,7 @@ public final class JUnitHarness implements TestExecutionListener {
 
     private final Consumer<Event> events;
 
-    private JUnitHarness(Consumer<Event> events) {
+    JUnitHarness(Consumer<Event> events) {
         this.events = events;
     }
 
@@ -66,11 +66,18 @@ public final class JUnitHarness implements TestExecutionListener {
 
     private static TestPlan discover(Launcher launcher, Request request) {
         boolean named = !request.names().isEmpty();
+        return discover(
+                launcher,
+                request,
+                named ? isUnitTest(request.names().get(0)) : Boolean.getBoolean(Settings.UNIT_TESTS));
+    }
+
+    static TestPlan discover(Launcher launcher, Request request, boolean unitTests) {
+        boolean named = !request.names().isEmpty();
         PostDiscoveryFilter requested = test -> FilterResult.includedIf(nameOf(test.getSource())
                 .map(name -> request.includes(name)
                         && (named || Settings.deep() || !test.getTags().contains(ONLY_WHEN_DEEP)))
                 .orElse(true));
-        boolean unitTests = named ? request.names().get(0).contains(".") : Boolean.getBoolean(Settings.UNIT_TESTS);
         return launcher.discover(LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectPackage(request.packageName()))
                 .filters(ClassNameFilter.includeClassNamePatterns(unitTests ? ".*(Check|Test)" : ".*Check"), requested)
@@ -108,7 +115,7 @@ public final class JUnitHarness implements TestExecutionListener {
             boolean toolFailed = name.isEmpty()
                     || result.getStatus() == TestExecutionResult.Status.ABORTED
                     || thrown instanceof IncompleteCheck
-                    || thrown instanceof LinkageError
+                    || (thrown instanceof LinkageError && !(thrown instanceof ExceptionInInitializerError))
                     || thrown instanceof OutOfMemoryError;
             events.accept(Event.finished(
                             name.orElse(test.getDisplayName()),
@@ -125,7 +132,7 @@ public final class JUnitHarness implements TestExecutionListener {
         }
     }
 
-    private static Optional<String> nameOf(Optional<TestSource> source) {
+    static Optional<String> nameOf(Optional<TestSource> source) {
         return source.filter(MethodSource.class::isInstance)
                 .map(MethodSource.class::cast)
                 .map(method -> {

@@ -73,8 +73,23 @@ public final class BugsCommand implements Callable<Integer> {
             description = "Instead makes small mechanical changes, and lists those that no check catches.")
     boolean mutants;
 
+    @Option(
+            names = "--resume",
+            description = "With --mutants, keeps what earlier runs found, unless the check or the class has changed.")
+    boolean resume;
+
+    @Option(
+            names = "--checks-under",
+            paramLabel = "TIME",
+            converter = BudgetConverter.class,
+            description = "With --mutants, leaves out the checks that take longer than this, such as 0.5s.")
+    Duration slowest = BudgetConverter.LONGEST;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (!mutants && (resume || !slowest.equals(BudgetConverter.LONGEST))) {
+            throw new ParameterException(spec.commandLine(), "--resume and --checks-under need --mutants");
+        }
         List<Key> keys = common.keys();
         Build build = Build.ofCheckout();
         Report report;
@@ -118,8 +133,8 @@ public final class BugsCommand implements Callable<Integer> {
                 throw new ParameterException(spec.commandLine(), "there is no mutant named, or at, '" + name + "'");
             }
         }
-        return run.run(
-                only, harnesses, common.deep, deadline, spec.commandLine().getErr());
+        MutationRun.Wishes wishes = new MutationRun.Wishes(only, harnesses, common.deep, resume, slowest);
+        return run.run(wishes, deadline, spec.commandLine().getErr());
     }
 
     private Report knownBugs(List<Key> keys, LibraryCopy copies, Deadline deadline)

@@ -66,23 +66,30 @@ public final class Coverage {
     /** Returns a launcher whose jobs record what they execute, and whose properties take in the key's unit tests. */
     public JobRunner.Launcher watching(JobRunner.Launcher launcher) {
         return job -> {
-            List<String> command = new ArrayList<>(launcher.command(job));
-            if (WATCHED.contains(job.harness()) && !job.isCanary() && !watchedClasses.isEmpty()) {
-                Path folder = scratch.newFolder();
-                recordings.put(folder, job);
-                // Relative to the job's folder, since the agent's options cannot hold every character that a path can.
-                // The model checker rewrites a class as it loads, so the agent keeps each version that it sees.
-                command.addAll(
-                        1,
-                        List.of(
-                                "-javaagent:" + folder.relativize(agent) + "=output=none,classdumpdir=../"
-                                        + folder.getFileName() + "/.classes,inclnolocationclasses=true,includes="
-                                        + watchedClasses,
-                                "-D" + Settings.EXECUTED + "=" + folder,
-                                "-D" + Settings.UNIT_TESTS + "=" + (job.harness() == Harness.PROPERTIES)));
+            if (!WATCHED.contains(job.harness()) || job.isCanary() || watchedClasses.isEmpty()) {
+                return launcher.command(job);
             }
+            Path folder = scratch.newFolder();
+            recordings.put(folder, job);
+            List<String> command = recordingIn(folder, launcher.command(job));
+            command.add(1, "-D" + Settings.UNIT_TESTS + "=" + (job.harness() == Harness.PROPERTIES));
             return command;
         };
+    }
+
+    /** Makes a harness's command record each check in a file of this scratch folder that has the check's name. */
+    public List<String> recordingIn(Path folder, List<String> harness) {
+        List<String> command = new ArrayList<>(harness);
+        // Relative to the job's folder, since the agent's options cannot hold every character that a path can.
+        // The model checker rewrites a class as it loads, so the agent keeps each version that it sees.
+        command.addAll(
+                1,
+                List.of(
+                        "-javaagent:" + folder.relativize(agent) + "=output=none,classdumpdir=../"
+                                + folder.getFileName() + "/.classes,inclnolocationclasses=true,includes="
+                                + watchedClasses,
+                        "-D" + Settings.EXECUTED + "=" + folder));
+        return command;
     }
 
     /** Reads what the checks that passed have executed. */
@@ -118,7 +125,8 @@ public final class Coverage {
         return lines;
     }
 
-    private static Map<String, Set<Integer>> executedLines(Path executed) throws IOException {
+    /** Reads one check's recording, and returns its lines by source file. */
+    public static Map<String, Set<Integer>> executedLines(Path executed) throws IOException {
         ExecFileLoader loader = new ExecFileLoader();
         loader.load(executed.toFile());
         Map<String, Set<Integer>> lines = new HashMap<>();

@@ -4,6 +4,7 @@ import io.latchwork.cli.run.Build;
 import io.latchwork.cli.run.Git;
 import io.latchwork.cli.run.Scratch;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystem;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
@@ -89,6 +91,25 @@ public record LibraryCopy(Build build, Scratch scratch) {
         return copy;
     }
 
+    /** Compiles other text for one source file, in which no constant may change, and returns its classes by name. */
+    public Map<String, byte[]> compiled(String file, String text) throws IOException {
+        Path folder = scratch.newFolder();
+        try {
+            Path source = folder.resolve(Path.of(file).getFileName());
+            Path output = folder.resolve("classes");
+            scratch.write(() -> Files.writeString(source, text));
+            compile(List.of(source), build, output);
+            Map<String, byte[]> classes = new TreeMap<>();
+            for (Path compiled : files(output)) {
+                String name = output.relativize(compiled).toString().replace(File.separatorChar, '/');
+                classes.put(name.replaceFirst("\\.class$", ""), Files.readAllBytes(compiled));
+            }
+            return classes;
+        } finally {
+            scratch.remove(folder);
+        }
+    }
+
     public static JavaCompiler compiler() throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         if (javac == null) {
@@ -125,6 +146,10 @@ public record LibraryCopy(Build build, Scratch scratch) {
     }
 
     private void compile(List<Path> files, Build copy) throws IOException {
+        compile(files, copy, copy.library());
+    }
+
+    private void compile(List<Path> files, Build copy, Path output) throws IOException {
         List<String> sources = files.stream()
                 .map(Path::toString)
                 .filter(file -> file.endsWith(".java") && !file.endsWith("-info.java"))
@@ -134,12 +159,11 @@ public record LibraryCopy(Build build, Scratch scratch) {
         }
         JavaCompiler javac = compiler();
         List<String> arguments = new ArrayList<>(List.of("--release", "17", "-g", "-proc:none", "-encoding", "UTF-8"));
-        arguments.addAll(List.of(
-                "-cp", copy.classPath("algorithms"), "-d", copy.library().toString()));
+        arguments.addAll(List.of("-cp", copy.classPath("algorithms"), "-d", output.toString()));
         arguments.addAll(sources);
         scratch.write(() -> {
             // With a descriptor in its output folder, javac would compile a module and ignore the class path.
-            Files.deleteIfExists(copy.library().resolve("module-info.class"));
+            Files.deleteIfExists(output.resolve("module-info.class"));
             ByteArrayOutputStream messages = new ByteArrayOutputStream();
             if (javac.run(null, messages, messages, arguments.toArray(String[]::new)) != 0) {
                 throw new DoesNotCompile("the code does not compile\n"

@@ -285,6 +285,6 @@ final class ConcurrencyMutants {
                 source.linesOf(site),
                 kind,
                 source.diff(edits),
-                copies -> copies.withSource(source.file(), source.edited(edits))));
+                copies -> copies.compiled(source.file(), source.edited(edits))));
     }
 }

@@ -2,10 +2,10 @@ package io.latchwork.cli.mutants;
 
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.LibraryCopy;
-import io.latchwork.cli.run.Build;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * One small change of the library.
@@ -43,9 +43,9 @@ public record Mutant(String name, String file, List<Integer> lines, Kind kind, S
         }
     }
 
-    /** Builds the library with the change in it. */
+    /** Makes the classes that the change touches, by their internal names. */
     public interface Maker {
-        Build build(LibraryCopy copies) throws IOException;
+        Map<String, byte[]> classes(LibraryCopy copies) throws IOException;
     }
 
     static Mutant in(String file, String method, List<Integer> lines, Kind kind, String diff, Maker maker) {
@@ -60,6 +60,11 @@ public record Mutant(String name, String file, List<Integer> lines, Kind kind, S
 
     String key() {
         return Classes.owner(file).map(Object::toString).orElse(SHARED);
+    }
+
+    /** Returns its class and method. */
+    String method() {
+        return name.substring(0, name.indexOf(':'));
     }
 
     String place() {

@@ -3,14 +3,13 @@ package io.latchwork.cli.mutants;
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.check.CheckReport;
-import io.latchwork.cli.check.CheckRun;
 import io.latchwork.cli.library.Classes;
-import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.Report.Case;
 import io.latchwork.cli.report.Report.Notes;
 import io.latchwork.cli.report.Tone;
+import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.Job;
 import io.latchwork.cli.run.JobRunner;
@@ -19,6 +18,7 @@ import io.latchwork.kit.Settings;
 import io.latchwork.kit.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +27,17 @@ import java.util.stream.Stream;
 
 /** One run of {@code bugs --mutants}: sees what each check reaches in the unchanged library, then tries the mutants. */
 public final class MutationRun {
+    /**
+     * What the command line asks for.
+     *
+     * @param only the names or places of the mutants to try; none means all
+     * @param slowest checks that take longer than this meet no mutant
+     */
+    public record Wishes(List<String> only, List<Harness> harnesses, boolean deep, boolean resume, Duration slowest) {}
+
+    /** The packages of unit tests that belong to no one algorithm. */
+    static final List<String> LIBRARY_WIDE_TESTS = List.of("internal", "monitoring");
+
     private final LibraryCopy copies;
     private final Classes library;
     private final List<Mutant> all;
@@ -46,34 +57,32 @@ public final class MutationRun {
         return all.stream().anyMatch(mutant -> mutant.answersTo(nameOrPlace));
     }
 
-    public Report run(List<String> only, List<Harness> harnesses, boolean deep, Deadline deadline, PrintWriter progress)
-            throws IOException, InterruptedException {
+    public Report run(Wishes wishes, Deadline deadline, PrintWriter progress) throws IOException, InterruptedException {
         Map<String, String> equivalents = Equivalents.in(copies.build().checkout());
+        History history = new History(copies.build().checkout().resolve(History.FOLDER), wishes.resume);
         List<Mutant> mutants = all.stream()
-                .filter(mutant -> only.isEmpty() || only.stream().anyMatch(mutant::answersTo))
+                .filter(mutant -> wishes.only.isEmpty() || wishes.only.stream().anyMatch(mutant::answersTo))
                 .toList();
-        List<String> files = mutants.stream().map(Mutant::file).distinct().toList();
-        List<Job> jobs = new ArrayList<>();
-        for (Key key : Stream.of(Key.values())
-                .filter(key -> isNeeded(key, files, deep))
-                .toList()) {
-            harnesses.forEach(
-                    harness -> jobs.add(new Job(harness, key.toString(), List.of(), false, Settings.DEFAULT_SEED)));
-        }
         progress.println(
                 mutants.size() + " mutants. First the checks run without any, to see which lines each reaches.");
-        Coverage coverage = new Coverage(files, library, copies.scratch());
-        CheckRun baseline =
-                new CheckRun(new JobRunner(coverage.watching(copies.build()), copies.scratch()), deadline, progress);
-        baseline.checkOnce(jobs);
+        List<Cores.Task<Baseline>> tasks = new ArrayList<>();
+        for (Job job : jobsFor(mutants, wishes)) {
+            tasks.add(new Baseline(job, copies, library, history, deadline, progress)
+                    .watching(watchedBy(job.key(), wishes.deep)));
+        }
+        List<Baseline> baselines = Cores.sideBySide(Cores.lanes(), tasks);
+        List<Check> checks =
+                baselines.stream().flatMap(job -> job.checks.stream()).toList();
+        List<Result> results =
+                baselines.stream().flatMap(job -> job.results.stream()).toList();
 
-        boolean broken = Result.worst(baseline.results()) == Verdict.FAILED;
+        boolean broken = !Result.having(Verdict.FAILED, results).isEmpty();
         List<Trial> trials = broken
                 ? List.of()
-                : new Trials(copies, coverage.reachOf(baseline.results()), deadline, progress).run(mutants, deep);
+                : new Trials(copies, checks, history, deadline, progress).run(mutants, wishes.deep, wishes.slowest);
         Report report = new Report("bugs --mutants", trials);
-        report.put("baseline", baseline.results());
-        baseline.results().stream()
+        report.put("baseline", results);
+        results.stream()
                 .filter(result -> !result.verdict().passed())
                 .forEach(result -> CheckReport.add(report, result));
         new MutantsReport(trials).addTo(report, Tone.BAD);
@@ -82,10 +91,36 @@ public final class MutationRun {
             String why = "INCOMPLETE: no mutant was tried" + (broken ? ", since a check fails without any." : ".");
             report.add(new Case("mutants", JobRunner.WHOLE_JOB, Tone.UNFINISHED, why, "", 0));
             report.conclude(why);
-        } else if (!Result.worst(baseline.results()).passed()) {
+        } else if (!Result.having(Verdict.INCOMPLETE, results).isEmpty()) {
             report.conclude("Some checks did not finish without a mutant, and were left out.");
         }
+        if (wishes.resume) {
+            report.conclude("This includes what earlier runs found.");
+        }
         return report;
+    }
+
+    private List<Job> jobsFor(List<Mutant> mutants, Wishes wishes) {
+        List<String> files = mutants.stream().map(Mutant::file).distinct().toList();
+        List<Job> jobs = new ArrayList<>();
+        for (Harness harness : wishes.harnesses) {
+            Stream.concat(
+                            Stream.of(Key.values())
+                                    .filter(key -> isNeeded(key, files, wishes.deep))
+                                    .map(Key::toString),
+                            harness == Harness.PROPERTIES ? LIBRARY_WIDE_TESTS.stream() : Stream.empty())
+                    .forEach(key -> jobs.add(new Job(harness, key, List.of(), false, Settings.DEFAULT_SEED)));
+        }
+        return jobs;
+    }
+
+    /** Does not depend on which mutants are tried, so that what a check reaches can be kept for another run. */
+    private List<String> watchedBy(String key, boolean deep) {
+        return library.sourceFiles().stream()
+                .filter(file -> deep
+                        || LIBRARY_WIDE_TESTS.contains(key)
+                        || Classes.owner(file).map(Key::toString).orElse(key).equals(key))
+                .toList();
     }
 
     /** A key's checks meet its own mutants, the shared ones that it uses, and under {@code --deep} all that it uses. */

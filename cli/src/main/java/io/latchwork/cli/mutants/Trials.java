@@ -1,69 +1,62 @@
 package io.latchwork.cli.mutants;
 
-import io.latchwork.cli.Harness;
-import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.mutants.Trial.Status;
-import io.latchwork.cli.options.Choices;
-import io.latchwork.cli.run.Build;
 import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
-import io.latchwork.cli.run.Job;
-import io.latchwork.cli.run.JobRunner;
-import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Settings;
-import io.latchwork.kit.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 
-/** Tries mutants, each against the checks that reach its lines, until the first of them fails. */
+/** Tries mutants side by side, each against the checks that reach its lines. */
 public final class Trials {
-    /** So many of the likeliest checks run first, whichever harness they are in, before the rest of any harness. */
-    private static final int FIRST_ROUND = 8;
+    /** A lane spends much of its time waiting for checks that sleep. */
+    private static final int LANES_PER_CORE = 2;
 
-    /** A check hangs once it has taken this long, and this many times as long as it took without the mutant. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-
-    private static final int SLOWDOWN = 4;
+    /** A check that is this quick gets a control after every catch, and a slower one only if it has had none. */
+    private static final double QUICK_SECONDS = 0.3;
 
     private final LibraryCopy copies;
-    private final Function<Build, JobRunner.Launcher> launchers;
-    private final Coverage.Reach reach;
+    private final Bench.Maker benches;
+    private final List<Check> checks;
+    private final History history;
+    private final Chances chances;
     private final Deadline deadline;
     private final PrintWriter progress;
-    private final Map<String, Integer> catches = new ConcurrentHashMap<>();
+    private final Set<String> controlled = ConcurrentHashMap.newKeySet();
+    private final Map<String, Trial> trials = new ConcurrentHashMap<>();
 
-    public Trials(LibraryCopy copies, Coverage.Reach reach, Deadline deadline, PrintWriter progress) {
-        this(copies, Build::briefly, reach, deadline, progress);
+    public Trials(LibraryCopy copies, List<Check> checks, History history, Deadline deadline, PrintWriter progress) {
+        this(copies, () -> new WarmBench(copies, deadline), checks, history, deadline, progress);
     }
 
     Trials(
             LibraryCopy copies,
-            Function<Build, JobRunner.Launcher> launchers,
-            Coverage.Reach reach,
+            Bench.Maker benches,
+            List<Check> checks,
+            History history,
             Deadline deadline,
             PrintWriter progress) {
         this.copies = copies;
-        this.launchers = launchers;
-        this.reach = reach;
+        this.benches = benches;
+        this.checks = checks;
+        this.history = history;
         this.deadline = deadline;
         this.progress = progress;
+        chances = new Chances(history);
     }
 
     /**
@@ -71,139 +64,86 @@ public final class Trials {
      * a budget is a fair sample.
      *
      * @param deep whether to try the mutants that are recorded as equivalent too, and the checks of every key
+     * @param slowest checks that take longer than this are not run
      */
-    public List<Trial> run(List<Mutant> mutants, boolean deep) throws IOException, InterruptedException {
+    public List<Trial> run(List<Mutant> mutants, boolean deep, Duration slowest)
+            throws IOException, InterruptedException {
         Map<String, String> equivalents = Equivalents.in(copies.build().checkout());
         List<Mutant> shuffled = new ArrayList<>(mutants);
         Collections.shuffle(shuffled, new Random(Settings.DEFAULT_SEED));
-        List<Cores.Task<Optional<Trial>>> tasks = new ArrayList<>();
-        for (Mutant mutant : shuffled) {
-            Optional<Trial> recorded = Optional.ofNullable(equivalents.get(mutant.name()))
-                    .map(reason -> Trial.of(mutant, Status.EQUIVALENT, null, reason, 0));
-            tasks.add(() -> recorded.isPresent() && !deep
-                    ? recorded
-                    : tryOne(mutant, deep)
-                            .map(trial -> trial.status() == Status.SURVIVED ? recorded.orElse(trial) : trial));
+        Queue<Mutant> waiting = new ConcurrentLinkedQueue<>(shuffled);
+        waiting.removeIf(mutant -> !deep && equivalents.containsKey(mutant.name()));
+        Cores.Task<Bench> lane = () -> {
+            try (Bench bench = benches.make()) {
+                for (Mutant mutant = waiting.poll(); mutant != null; mutant = waiting.poll()) {
+                    tryOne(mutant, bench, deep, slowest).ifPresent(trial -> trials.put(trial.name(), trial));
+                }
+                return bench;
+            }
+        };
+        int lanes = Math.max(1, Math.min(LANES_PER_CORE * Cores.lanes(), waiting.size()));
+        Cores.sideBySide(lanes, Collections.nCopies(lanes, lane));
+
+        List<Trial> inOrder = new ArrayList<>();
+        for (Mutant mutant : mutants) {
+            Trial trial = trials.get(mutant.name());
+            String reason = equivalents.get(mutant.name());
+            if (reason != null && (trial == null || trial.status() == Status.SURVIVED)) {
+                inOrder.add(Trial.of(mutant, Status.EQUIVALENT, null, reason, 0));
+            } else if (trial != null) {
+                inOrder.add(trial);
+            }
         }
-        Map<String, Trial> byName = new HashMap<>();
-        Cores.sideBySide(Cores.lanes(), tasks)
-                .forEach(tried -> tried.ifPresent(trial -> byName.put(trial.name(), trial)));
-        return mutants.stream()
-                .flatMap(mutant -> Optional.ofNullable(byName.get(mutant.name())).stream())
-                .toList();
+        return inOrder;
     }
 
-    private Optional<Trial> tryOne(Mutant mutant, boolean everyKey) throws IOException, InterruptedException {
-        if (deadline.hasPassed()) {
+    private Optional<Trial> tryOne(Mutant mutant, Bench bench, boolean everyKey, Duration slowest) throws IOException {
+        long start = System.nanoTime();
+        String code = Fingerprints.of(
+                List.of(Files.readAllBytes(copies.build().sources().resolve(mutant.file()))));
+        Map<String, History.Meeting> earlier = history.meetingsOf(mutant, code);
+        Pursuit pursuit = new Pursuit(mutant, checksFor(mutant, everyKey), earlier, chances, slowest.toMillis() / 1e3);
+        // One that has met a check is known to compile.
+        boolean hasWork = earlier.isEmpty() || !pursuit.isOver();
+        if (hasWork && !deadline.hasPassed()) {
+            try {
+                bench.mount(mutant.maker().classes(copies));
+            } catch (LibraryCopy.DoesNotCompile e) {
+                return Optional.empty();
+            }
+            pursuit.run(bench, deadline, this::needsControl);
+            history.note(mutant, code, pursuit.meetings);
+        } else if (earlier.isEmpty()) {
             return Optional.of(Trial.of(mutant, Status.NOT_TRIED, null, "the budget ran out before it was tried", 0));
         }
-        Build build;
-        try {
-            build = mutant.maker().build(copies);
-        } catch (LibraryCopy.DoesNotCompile e) {
-            return Optional.empty();
+        pursuit.catcher().ifPresent(check -> chances.noteCatch(check, mutant));
+        Trial trial = pursuit.trial(Deadline.secondsSince(start));
+        if (hasWork) {
+            String why = trial.check() != null ? trial.check() : trial.reason();
+            progress.println("%-10s %s at %s: %s".formatted(trial.status(), trial.name(), mutant.place(), why));
         }
-        Trial trial = hunt(mutant, build, withUnitTests(checksFor(mutant, everyKey), mutant));
-        copies.scratch().remove(build.sources());
-        progress.println("%-10s %s at %s: %s"
-                .formatted(
-                        trial.status(),
-                        trial.name(),
-                        mutant.place(),
-                        trial.check() != null ? trial.check() : trial.reason()));
         return Optional.of(trial);
     }
 
-    /** Returns the checks that reach the mutant, the likeliest to catch it soon first. */
-    private List<Result> checksFor(Mutant mutant, boolean everyKey) {
-        List<Result> all = reach.checksAt(mutant.file(), mutant.lines());
-        List<Result> own =
-                all.stream().filter(check -> check.key().equals(mutant.key())).toList();
-        Map<String, Integer> record = Map.copyOf(catches);
-        return (everyKey || own.isEmpty() ? all : own)
-                .stream()
-                        .sorted(Comparator.comparingDouble(check -> {
-                            boolean blind = mutant.kind().needsARace() && harnessOf(check) != Harness.MODEL;
-                            return (check.seconds() + 1)
-                                    * (blind ? 10 : 1)
-                                    / (1 + record.getOrDefault(mutant.file() + check.fullName(), 0));
-                        }))
-                        .toList();
+    private boolean needsControl(Check check) {
+        return check.seconds() < QUICK_SECONDS || (!history.passesWarm(check) && controlled.add(check.fullName()));
     }
 
     /**
-     * Adds the key's other unit tests that use the class. JaCoCo does not see a line whose call throws, and gives a
-     * static initializer to the first check alone, so these may reach the mutant too.
+     * Returns the checks that reach the mutant, and the key's other unit tests that use its class. JaCoCo does not see a
+     * line whose call throws, and gives a static initializer to the first check alone, so these may reach it too.
      */
-    private List<Result> withUnitTests(List<Result> checks, Mutant mutant) {
-        Stream<Result> tests = reach.lines().entrySet().stream()
-                .filter(check -> check.getValue().containsKey(mutant.file()))
-                .map(Map.Entry::getKey)
-                .filter(check ->
-                        check.key().equals(mutant.key()) && check.name().contains("Test."));
-        return Stream.concat(checks.stream(), tests).distinct().toList();
-    }
-
-    private Trial hunt(Mutant mutant, Build build, List<Result> checks) throws IOException, InterruptedException {
-        long start = System.nanoTime();
-        Deque<Job> jobs =
-                new ArrayDeque<>(jobsFor(checks.stream().limit(FIRST_ROUND).toList()));
-        jobs.addAll(jobsFor(checks.stream().skip(FIRST_ROUND).toList()));
-        List<Result> unfinished = new ArrayList<>();
-        Set<String> passed = new HashSet<>();
-        while (!jobs.isEmpty() && !deadline.hasPassed()) {
-            Job job = jobs.remove();
-            double slowest = checks.stream()
-                    .filter(check -> job.names().contains(check.name()))
-                    .mapToDouble(Result::seconds)
-                    .max()
-                    .orElse(0);
-            JobRunner runner = new JobRunner(
-                    launchers.apply(build), copies.scratch(), PATIENCE.plusSeconds((long) (SLOWDOWN * slowest)));
-            JobRunner.Outcome outcome = runner.runUntilFailure(job, deadline.left(), result -> {});
-            List<String> skipped = new ArrayList<>();
-            for (Result result : outcome.results()) {
-                if (result.verdict() == Verdict.FAILED) {
-                    catches.merge(mutant.file() + result.fullName(), 1, Integer::sum);
-                    return Trial.of(
-                            mutant, Status.CAUGHT, result.fullName(), result.bounds(), Deadline.secondsSince(start));
-                } else if (result.verdict().passed()) {
-                    passed.add(result.fullName());
-                } else if (result.bounds().startsWith(JobRunner.NOT_STARTED)) {
-                    skipped.add(result.name());
-                } else {
-                    unfinished.add(result);
-                }
-            }
-            // The checks behind one that hung still get their turn, after the other harnesses.
-            if (!skipped.isEmpty() && skipped.size() < job.names().size()) {
-                jobs.add(job.only(skipped));
-            } else if (!skipped.isEmpty()) {
-                unfinished.add(outcome.results().get(0));
-            }
-        }
-        double seconds = Deadline.secondsSince(start);
-        if (deadline.hasPassed() && passed.size() < checks.size()) {
-            return Trial.of(mutant, Status.UNFINISHED, null, "the budget ran out before anything caught it", seconds);
-        }
-        if (!unfinished.isEmpty()) {
-            Result first = unfinished.get(0);
-            return Trial.of(mutant, Status.UNFINISHED, null, first.fullName() + ": " + first.bounds(), seconds);
-        }
-        String why = reach.checksAt(mutant.file(), mutant.lines()).isEmpty()
-                ? "no check reaches it"
-                : "it passed the checks that reach it, " + checks.size() + " in all";
-        return Trial.of(mutant, Status.SURVIVED, null, why, seconds);
-    }
-
-    private static List<Job> jobsFor(List<Result> checks) {
-        return Job.merge(checks.stream()
-                .map(check ->
-                        new Job(harnessOf(check), check.key(), List.of(check.name()), false, Settings.DEFAULT_SEED))
-                .toList());
-    }
-
-    private static Harness harnessOf(Result check) {
-        return Choices.parse("harness", Harness.values(), check.harness());
+    private List<Check> checksFor(Mutant mutant, boolean everyKey) {
+        Predicate<Check> isOwn =
+                check -> check.key().equals(mutant.key()) || MutationRun.LIBRARY_WIDE_TESTS.contains(check.key());
+        boolean ownAlone = !everyKey
+                && !mutant.key().equals(Mutant.SHARED)
+                && checks.stream().anyMatch(isOwn.and(check -> check.reaches(mutant)));
+        return checks.stream()
+                .filter(check -> (check.reaches(mutant) && (!ownAlone || isOwn.test(check)))
+                        || (isOwn.test(check)
+                                && check.isUnitTest()
+                                && check.lines().containsKey(mutant.file())))
+                .toList();
     }
 }

@@ -72,9 +72,9 @@ final class UsualMutants {
                     source.hunkHeading(line) + "-" + source.line(line) + "\n+"
                             + source.line(line).replaceFirst(" *//.*", "") + " // " + what
                             + (count > 1 ? ", number " + count + " on this line" : "") + "\n",
-                    scratch -> scratch.withClasses(Map.of(
+                    unused -> Map.of(
                             first.getClassName().asInternalName(),
-                            pit.getMutation(id).getBytes()))));
+                            pit.getMutation(id).getBytes())));
         }
         return mutants;
     }

@@ -8,6 +8,8 @@ import io.latchwork.cli.check.SavedFailures;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
+import io.latchwork.cli.mutants.Check;
+import io.latchwork.cli.mutants.History;
 import io.latchwork.cli.mutants.Mutant;
 import io.latchwork.cli.mutants.Mutants;
 import io.latchwork.cli.mutants.Trial;
@@ -231,7 +233,9 @@ final class Review {
                 ? deadline.left().dividedBy(wishes.benchmarks() ? 2 : 1)
                 : Collections.max(List.of(usualEnd.left(), LEAST_FOR_MUTANTS));
         progress.println("Mutants of the changed lines: " + mutants.size());
-        return new Trials(new LibraryCopy(build, scratch), reach, new Deadline(time), progress).run(mutants, false);
+        History none = new History(scratch.newFolder(), false);
+        return new Trials(new LibraryCopy(build, scratch), Check.of(reach), none, new Deadline(time), progress)
+                .run(mutants, false, time);
     }
 
     private void measure(Key key, Base base, Map<Key, BenchRunner.Outcome> into)

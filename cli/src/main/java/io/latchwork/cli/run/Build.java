@@ -2,6 +2,7 @@ package io.latchwork.cli.run;
 
 import io.latchwork.cli.Harness;
 import io.latchwork.kit.Settings;
+import io.latchwork.kit.WarmHarness;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,8 @@ import java.util.List;
  */
 public record Build(Path checkout, Path sources, Path library) implements JobRunner.Launcher {
     private static final String LIBRARY = "algorithms/target/quick/classes";
+    private static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    private static final String NO_SHRINKING = "-Djqwik.shrinking.default=OFF";
 
     public static Build ofCheckout() {
         return of(Settings.checkout());
@@ -31,7 +34,7 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
         Path output = checkout.resolve(module).resolve("target/quick");
         return String.join(
                         File.pathSeparator,
-                        output.resolve("test-classes").toString(),
+                        testClasses(module).toString(),
                         output.resolve("classes").toString(),
                         Files.readString(output.resolve("classpath.txt")).strip())
                 .replace(checkout.resolve(LIBRARY).toString(), library.toString());
@@ -62,15 +65,32 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
     public JobRunner.Launcher briefly() {
         return job -> {
             List<String> command = command(job, true);
-            command.add(1, "-Djqwik.shrinking.default=OFF");
+            command.add(1, NO_SHRINKING);
             return command;
         };
+    }
+
+    /** Returns the command that starts a {@link WarmHarness}, which is given a library with each order. */
+    public List<String> warmHarness(Harness harness) throws IOException {
+        List<String> command = java(harness.module, WarmHarness.class.getName(), false, Settings.DEFAULT_SEED);
+        int classPath = command.indexOf("-cp") + 1;
+        command.set(classPath, command.get(classPath).replace(library + File.pathSeparator, ""));
+        command.addAll(1, QUICK_JVM);
+        command.add(1, NO_SHRINKING);
+        // A mutant may allocate without end.
+        command.add(1, "-Xmx1g");
+        command.add(1, "-D" + Settings.UNIT_TESTS + "=" + (harness == Harness.PROPERTIES));
+        return command;
+    }
+
+    public Path testClasses(String module) {
+        return checkout.resolve(module).resolve("target/quick/test-classes");
     }
 
     private List<String> command(Job job, boolean brief) throws IOException {
         List<String> command = java(job.harness().module, job.harness().mainClass, job.deep(), job.seed());
         if (brief) {
-            command.addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+            command.addAll(1, QUICK_JVM);
         }
         return command;
     }

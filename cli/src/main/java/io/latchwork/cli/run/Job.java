@@ -39,7 +39,7 @@ public record Job(Harness harness, String key, List<String> names, boolean deep,
                 .toList();
     }
 
-    String commandToRepeat(String name) {
+    public String commandToRepeat(String name) {
         return "./latchwork check " + key + " --with " + harness
                 + (name.equals(JobRunner.WHOLE_JOB) ? "" : " --only " + name) + " --seed " + seed
                 + (deep ? " --deep" : "");

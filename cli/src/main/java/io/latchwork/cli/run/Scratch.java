@@ -65,20 +65,24 @@ public final class Scratch implements AutoCloseable {
     }
 
     synchronized Process start(ProcessBuilder builder, Path output, Path errors) throws IOException {
-        refuseIfCleared();
-        // A C compiler that is killed leaves its temporary files.
-        builder.environment().put("TMPDIR", root.toString());
-        Process process = builder.redirectOutput(output.toFile())
-                .redirectError(errors.toFile())
-                .start();
-        processes.removeIf(earlier -> !earlier.isAlive());
-        processes.add(process);
+        Process process = converse(builder.redirectOutput(output.toFile()), errors);
         process.getOutputStream().close();
         return process;
     }
 
+    /** Starts a process whose input and output are left to the caller. */
+    public synchronized Process converse(ProcessBuilder builder, Path errors) throws IOException {
+        refuseIfCleared();
+        // A C compiler that is killed leaves its temporary files.
+        builder.environment().put("TMPDIR", root.toString());
+        Process process = builder.redirectError(errors.toFile()).start();
+        processes.removeIf(earlier -> !earlier.isAlive());
+        processes.add(process);
+        return process;
+    }
+
     /** Ends a process and everything that it started. */
-    static void kill(Process process) {
+    public static void kill(Process process) {
         List<ProcessHandle> descendants = process.descendants().toList();
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
