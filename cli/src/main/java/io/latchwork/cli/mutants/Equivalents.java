@@ -8,13 +8,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * Reads the recorded reasons why some mutants change no behaviour. After a line with the version, each line of the file
+ * Reads the recorded reasons why some mutants change no behaviour. After a line with the version, each line of a file
  * is a mutant's name and then its reason.
  */
 final class Equivalents {
-    static final String FILE = "algorithms/equivalent-mutants.txt";
+    static final String FOLDER = "algorithms/equivalent-mutants";
 
     private static final String VERSION = "version 1";
 
@@ -23,10 +24,20 @@ final class Equivalents {
     /** Returns the reasons by the names of their mutants. */
     static Map<String, String> in(Path checkout) throws IOException {
         Map<String, String> reasons = new LinkedHashMap<>();
-        Path file = checkout.resolve(FILE);
-        if (!Files.exists(file)) {
-            return reasons;
+        if (Files.isDirectory(checkout.resolve(FOLDER))) {
+            try (Stream<Path> files = Files.list(checkout.resolve(FOLDER))) {
+                for (Path file : files.filter(one -> one.toString().endsWith(".txt"))
+                        .sorted()
+                        .toList()) {
+                    read(file, reasons);
+                }
+            }
         }
+        return reasons;
+    }
+
+    private static void read(Path file, Map<String, String> reasons) throws IOException {
+        String name = FOLDER + "/" + file.getFileName();
         List<String> lines = new String(Files.readAllBytes(file), UTF_8)
                 .replace("\uFEFF", "")
                 .lines()
@@ -34,17 +45,16 @@ final class Equivalents {
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .toList();
         if (lines.isEmpty() || !lines.get(0).equals(VERSION)) {
-            throw new IOException(FILE + " must be UTF-8 text that begins with '" + VERSION + "'");
+            throw new IOException(name + " must be UTF-8 text that begins with '" + VERSION + "'");
         }
         for (String line : lines.subList(1, lines.size())) {
             String[] parts = line.split("\\s+", 2);
             if (parts.length < 2) {
-                throw new IOException(FILE + " gives no reason for " + line);
+                throw new IOException(name + " gives no reason for " + line);
             }
             if (reasons.put(parts[0], parts[1]) != null) {
-                throw new IOException(FILE + " names " + parts[0] + " twice");
+                throw new IOException(name + " names " + parts[0] + " twice");
             }
         }
-        return reasons;
     }
 }

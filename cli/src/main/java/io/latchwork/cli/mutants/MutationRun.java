@@ -142,7 +142,7 @@ public final class MutationRun {
         for (String name : equivalents.keySet()) {
             String type = name.substring(0, name.indexOf('.') + 1);
             if (!has(name) && all.stream().anyMatch(mutant -> mutant.name().startsWith(type))) {
-                warnings.add(Equivalents.FILE + " names " + name + ", which is no longer a mutant");
+                warnings.add(Equivalents.FOLDER + " names " + name + ", which is no longer a mutant");
             }
         }
         return warnings;

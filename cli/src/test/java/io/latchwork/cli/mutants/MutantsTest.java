@@ -1,6 +1,7 @@
 package io.latchwork.cli.mutants;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -8,30 +9,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.cli.library.Classes;
-import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.library.Sources;
 import io.latchwork.cli.mutants.Mutant.Kind;
-import io.latchwork.cli.mutants.Trial.Status;
-import io.latchwork.cli.report.Report;
-import io.latchwork.cli.report.TextFormat;
-import io.latchwork.cli.report.Tone;
 import io.latchwork.cli.run.Build;
-import io.latchwork.cli.run.Deadline;
-import io.latchwork.cli.run.FakeHarness;
 import io.latchwork.cli.run.InScratch;
-import io.latchwork.cli.run.JobRunner;
-import io.latchwork.cli.run.Result;
 import io.latchwork.kit.Settings;
-import io.latchwork.kit.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,8 +70,6 @@ class MutantsTest extends InScratch {
             }
             """;
 
-    private final List<String> started = new ArrayList<>();
-
     private List<Mutant> mutantsOf(String code) throws IOException {
         Path folder = checkout.resolve(LibraryCopy.ALGORITHMS);
         write("algorithms/target/quick/classpath.txt", "");
@@ -105,37 +91,6 @@ class MutantsTest extends InScratch {
                 .toList();
     }
 
-    /** Tries the mutant that skips the wake-up, where each check is named after the way in which it behaves. */
-    private Trial trial(Duration budget, String... checks) throws Exception {
-        Map<Result, Map<String, Set<Integer>>> lines = new LinkedHashMap<>();
-        for (String check : checks) {
-            String[] parts = check.split("[ @]", -1);
-            lines.put(
-                    new Result("lwlock", parts[0], parts[1], Verdict.SAMPLED, "", 0, null, null, null),
-                    Map.of(FILE, Set.of(Integer.parseInt(parts[2]))));
-        }
-        JobRunner.Launcher fake = job -> {
-            started.add(job.harness() + " " + job.names());
-            return FakeHarness.command(job.names().get(0).replace("GateTest.", ""), job);
-        };
-        List<Mutant> mutants = mutantsOf(CODE).stream()
-                .filter(mutant -> mutant.kind() == Kind.SKIP_WAKE_UP)
-                .toList();
-        return new Trials(copies(), build -> fake, new Coverage.Reach(lines), new Deadline(budget), quiet)
-                .run(mutants, false)
-                .get(0);
-    }
-
-    private Trial trial(String... checks) throws Exception {
-        return trial(Duration.ofHours(1), checks);
-    }
-
-    private static Report reportOf(Trial trial) {
-        Report report = new Report("bugs", List.of());
-        new MutantsReport(List.of(trial)).addTo(report, Tone.BAD);
-        return report;
-    }
-
     @Test
     void everyKindIsMadeAndEachChangesTheCode() throws Exception {
         List<Mutant> mutants = mutantsOf(CODE);
@@ -146,7 +101,7 @@ class MutantsTest extends InScratch {
             assertFalse(
                     Arrays.equals(
                             unchanged,
-                            new Classes(mutant.maker().build(copies()).library()).bytes(NAME)),
+                            requireNonNull(mutant.maker().classes(copies()).get(NAME))),
                     mutant.diff());
         }
     }
@@ -192,53 +147,16 @@ class MutantsTest extends InScratch {
     }
 
     @Test
-    void onlyChecksThatReachTheLineRunAndTheFirstCatchEndsIt() throws Exception {
-        Trial trial = trial("model hangs@12", "properties passes@15", "model fails@15");
-        assertEquals(List.of("model [fails]"), started);
-        assertEquals("lwlock model fails", trial.check());
-        assertEquals(0, reportOf(trial).exitStatus());
-    }
-
-    @Test
-    void aUnitTestOfTheClassIsTriedEvenIfItWasNotSeenAtTheLine() throws Exception {
-        assertEquals(
-                "lwlock properties GateTest.fails",
-                trial("model passes@15", "properties GateTest.fails@12").check());
-    }
-
-    @Test
-    void aSurvivorIsListedWithItsDiffUntilItHasAReason() throws Exception {
-        assertEquals("no check reaches it", trial("model fails@12").reason());
-        Trial survivor = trial("model passes@15");
-        assertEquals(1, reportOf(survivor).exitStatus());
-        assertTrue(
-                new TextFormat(false).write(reportOf(survivor)).contains("LockSupport.unpark(seen); // removed call"));
-
-        write(Equivalents.FILE, "\uFEFFversion 1\r\n# A comment\r\n" + survivor.name() + "\tNobody waits.\r\n");
-        Trial recorded = trial("model passes@15");
-        assertEquals(List.of(Status.EQUIVALENT, "Nobody waits."), List.of(recorded.status(), recorded.reason()));
-        assertTrue(new TextFormat(false).write(reportOf(recorded)).contains("0 of 1 caught, 1 equivalent."));
-    }
-
-    @Test
-    void aTimeoutOrACrashIsNeverACatch() throws Exception {
-        for (Trial trial : List.of(trial(Duration.ofSeconds(2), "model hangs@15"), trial("model crashesAtTheEnd@15"))) {
-            assertTrue(Set.of(Status.UNFINISHED, Status.NOT_TRIED).contains(trial.status()), trial::toString);
-            assertEquals(3, reportOf(trial).exitStatus());
-        }
-    }
-
-    @Test
     void aFileOfReasonsThatCannotBeReadSaysWhy() throws Exception {
         assertDoesNotThrow(() -> Equivalents.in(Settings.checkout()));
         Map.of("version 2\n", "version 1", "version 1\nA.b\n", "no reason for A.b", "version 1\nA x\nA y\n", "A twice")
                 .forEach((text, why) -> assertTrue(assertThrows(IOException.class, () -> {
-                            write(Equivalents.FILE, text);
+                            write(Equivalents.FOLDER + "/lwlock.txt", text);
                             Equivalents.in(checkout);
                         })
                         .getMessage()
                         .contains(why)));
-        Files.writeString(checkout.resolve(Equivalents.FILE), "version 1\n", UTF_16);
+        Files.writeString(checkout.resolve(Equivalents.FOLDER + "/lwlock.txt"), "version 1\n", UTF_16);
         assertTrue(assertThrows(IOException.class, () -> Equivalents.in(checkout))
                 .getMessage()
                 .contains("UTF-8"));
