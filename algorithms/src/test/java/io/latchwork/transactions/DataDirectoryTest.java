@@ -21,6 +21,7 @@ import io.latchwork.LockMode;
 import io.latchwork.groupclog.XidStatus;
 import io.latchwork.procarray.Snapshot;
 import io.latchwork.testing.Background;
+import io.latchwork.testing.Stored;
 import io.latchwork.transactions.CommitFailedException.Outcome;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
@@ -39,7 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DataDirectoryTest {
-    private static final Path FORMAT_1 = Path.of("src/test/resources/io/latchwork/transactions/format-1");
+    private static final Path FORMAT_1 = Stored.folder("transactions/format-1");
 
     @TempDir
     Path scratch;

@@ -21,6 +21,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.testing.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A copy of an open log is what a killed process leaves. With an older mark, it is what a power failure may leave. */
 class RecoveryTest {
     /** Written by the first release of format 1, and never to be written again. */
-    private static final Path STORED = Path.of("src/test/resources/io/latchwork/wal/format-1");
+    private static final Path STORED = Stored.folder("wal/format-1");
 
     private Path scratch;
     private Path directory;

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -33,6 +34,7 @@ public final class JUnitHarness implements TestExecutionListener {
     private static final TestTag ONLY_WHEN_DEEP = TestTag.create("deep");
 
     private final Consumer<Event> events;
+    private @Nullable TestPlan plan;
 
     JUnitHarness(Consumer<Event> events) {
         this.events = events;
@@ -85,6 +87,11 @@ public final class JUnitHarness implements TestExecutionListener {
     }
 
     @Override
+    public void testPlanExecutionStarted(TestPlan started) {
+        plan = started;
+    }
+
+    @Override
     public void executionStarted(TestIdentifier test) {
         Checked.take();
         Checked.takeTrace();
@@ -93,11 +100,13 @@ public final class JUnitHarness implements TestExecutionListener {
 
     @Override
     public void executionSkipped(TestIdentifier test, String reason) {
-        nameOf(test.getSource())
+        // Of a class that is skipped, JUnit does not mention the methods.
+        Stream.concat(Stream.of(test), Objects.requireNonNull(plan).getDescendants(test).stream())
+                .flatMap(skipped -> nameOf(skipped.getSource()).stream())
                 .map(name -> isUnitTest(name)
                         ? Event.notChecked(name, reason)
                         : Event.finished(name, Verdict.INCOMPLETE, "skipped: " + reason, ""))
-                .ifPresent(events);
+                .forEach(events);
     }
 
     @Override

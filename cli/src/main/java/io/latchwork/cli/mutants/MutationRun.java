@@ -36,7 +36,7 @@ public final class MutationRun {
     public record Wishes(List<String> only, List<Harness> harnesses, boolean deep, boolean resume, Duration slowest) {}
 
     /** The packages of unit tests that belong to no one algorithm. */
-    static final List<String> LIBRARY_WIDE_TESTS = List.of("internal", "monitoring");
+    static final List<String> LIBRARY_WIDE_TESTS = List.of("internal", "monitoring", "promises");
 
     private final LibraryCopy copies;
     private final Classes library;

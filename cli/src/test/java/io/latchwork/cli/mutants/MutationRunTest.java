@@ -66,6 +66,9 @@ class MutationRunTest extends InScratch {
                     assertEquals(0, Gate.twice(%s));
                 }
             }
+            @org.junit.jupiter.api.Disabled class ElsewhereTest {
+                @Test void isLeftOut() {}
+            }
             """;
 
     private Build build;
@@ -125,6 +128,7 @@ class MutationRunTest extends InScratch {
                         "Gate.twice:return SURVIVED"),
                 verdicts(first),
                 first);
+        assertFalse(first.contains("INCOMPLETE"), first);
 
         String second = progressOfARun("@Test void added() { assertAll(() -> assertEquals(6, Gate.twice(3))); }", "0");
         assertEquals(

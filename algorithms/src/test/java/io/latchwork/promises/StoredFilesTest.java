@@ -1,4 +1,4 @@
-package io.latchwork;
+package io.latchwork.promises;
 
 import static io.latchwork.groupclog.XidStatus.ABORTED;
 import static io.latchwork.groupclog.XidStatus.COMMITTED;
@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupcommit.LogFile;
+import io.latchwork.testing.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The resources were written by release 0.1.0, and must never be written again by a later one. */
 class StoredFilesTest {
-    private static final Path STORED = Path.of("src/test/resources/io/latchwork/stored-by-0.1.0");
+    private static final Path STORED = Stored.folder("stored-by-0.1.0");
     private static final long PAGE = 32_768;
     private static final long SEGMENT = 32 * PAGE;
 

@@ -1,4 +1,4 @@
-package io.latchwork;
+package io.latchwork.promises;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

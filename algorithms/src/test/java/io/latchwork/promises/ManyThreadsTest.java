@@ -1,9 +1,11 @@
-package io.latchwork;
+package io.latchwork.promises;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.latchwork.DeadlockException;
+import io.latchwork.LockMode;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.lazyvxid.Vxid;
 import io.latchwork.lockmanager.Backend;

@@ -1,9 +1,10 @@
-package io.latchwork;
+package io.latchwork.promises;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.PageStore;
 import io.latchwork.groupclog.XidStatus;
