@@ -59,12 +59,19 @@ final class ThreadWatch {
         }
         for (int look = 0; look < LOOKS_AT_THOSE_LEFT; look++) {
             List<Thread> left = threads();
-            if (left.stream().noneMatch(thread -> thread.getState() == Thread.State.RUNNABLE)) {
+            if (left.stream().noneMatch(ThreadWatch::isAtWork)) {
                 return left.size() <= MOST_LEFT_BEHIND;
             }
             Thread.sleep(5L << look);
         }
         return false;
+    }
+
+    /** Some threads of the JDK, such as the flight recorder's, count as running even while they wait. */
+    private static boolean isAtWork(Thread thread) {
+        return thread.getState() == Thread.State.RUNNABLE
+                && Stream.of(thread.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().startsWith("io.latchwork."));
     }
 
     private List<Thread> threads() {
