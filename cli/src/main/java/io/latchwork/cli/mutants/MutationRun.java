@@ -35,9 +35,6 @@ public final class MutationRun {
      */
     public record Wishes(List<String> only, List<Harness> harnesses, boolean deep, boolean resume, Duration slowest) {}
 
-    /** The packages of unit tests that belong to no one algorithm. */
-    static final List<String> LIBRARY_WIDE_TESTS = List.of("internal", "monitoring", "promises");
-
     private final LibraryCopy copies;
     private final Classes library;
     private final List<Mutant> all;
@@ -108,7 +105,7 @@ public final class MutationRun {
                             Stream.of(Key.values())
                                     .filter(key -> isNeeded(key, files, wishes.deep))
                                     .map(Key::toString),
-                            harness == Harness.PROPERTIES ? LIBRARY_WIDE_TESTS.stream() : Stream.empty())
+                            harness == Harness.PROPERTIES ? Job.LIBRARY_WIDE_TESTS.stream() : Stream.empty())
                     .forEach(key -> jobs.add(new Job(harness, key, List.of(), false, Settings.DEFAULT_SEED)));
         }
         return jobs;
@@ -118,7 +115,7 @@ public final class MutationRun {
     private List<String> watchedBy(String key, boolean deep) {
         return library.sourceFiles().stream()
                 .filter(file -> deep
-                        || LIBRARY_WIDE_TESTS.contains(key)
+                        || Job.LIBRARY_WIDE_TESTS.contains(key)
                         || Classes.owner(file).map(Key::toString).orElse(key).equals(key))
                 .toList();
     }

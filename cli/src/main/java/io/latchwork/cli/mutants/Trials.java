@@ -4,6 +4,7 @@ import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.mutants.Trial.Status;
 import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
+import io.latchwork.cli.run.Job;
 import io.latchwork.kit.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -135,7 +136,7 @@ public final class Trials {
      */
     private List<Check> checksFor(Mutant mutant, boolean everyKey) {
         Predicate<Check> isOwn =
-                check -> check.key().equals(mutant.key()) || MutationRun.LIBRARY_WIDE_TESTS.contains(check.key());
+                check -> check.key().equals(mutant.key()) || Job.LIBRARY_WIDE_TESTS.contains(check.key());
         boolean ownAlone = !everyKey
                 && !mutant.key().equals(Mutant.SHARED)
                 && checks.stream().anyMatch(isOwn.and(check -> check.reaches(mutant)));

@@ -65,6 +65,22 @@ final class Impact {
                 .toList();
     }
 
+    /** Returns the keys' jobs, and if the library's code is new, the tests of the whole library after the changed keys. */
+    List<Job> jobs(boolean hasNewCode) {
+        List<Job> jobs = new ArrayList<>(jobs());
+        int ofChangedKeys = (int) jobs.stream()
+                .filter(job -> changed.stream().anyMatch(key -> key.toString().equals(job.key())))
+                .count();
+        if (hasNewCode) {
+            jobs.addAll(
+                    ofChangedKeys,
+                    Job.LIBRARY_WIDE_TESTS.stream()
+                            .map(tests -> new Job(Harness.PROPERTIES, tests, List.of(), false, Settings.DEFAULT_SEED))
+                            .toList());
+        }
+        return jobs;
+    }
+
     /** Returns the jobs, those of changed keys first, and for each key the most telling harnesses first. */
     List<Job> jobs() {
         List<Harness> order = Stream.concat(Stream.of(Harness.MODEL, Harness.PROPERTIES), Stream.of(Harness.values()))

@@ -111,7 +111,7 @@ final class Review {
                 .filter(file -> base == null || !library.sameCode(file.path(), base.classes))
                 .toList();
         Coverage coverage = new Coverage(newCode.stream().map(ChangedFile::path).toList(), library, scratch);
-        CheckRun run = check(coverage.watching(build));
+        CheckRun run = check(coverage.watching(build), !newCode.isEmpty());
         List<Failure> failures = rerun(run, base);
         List<Trial> mutants = List.of();
         if (Result.worst(run.results()).passed()) {
@@ -150,17 +150,17 @@ final class Review {
     }
 
     /** Runs the checks that have a saved counter-example, and then everything. */
-    private CheckRun check(JobRunner.Launcher launcher) throws IOException, InterruptedException {
+    private CheckRun check(JobRunner.Launcher launcher, boolean hasNewCode) throws IOException, InterruptedException {
         SavedFailures saved = new SavedFailures(build.checkout());
         List<Job> first = saved.jobs().stream()
-                .filter(job ->
-                        impact.keys().stream().anyMatch(key -> key.toString().equals(job.key())))
+                .filter(job -> impact.jobs(hasNewCode).stream()
+                        .anyMatch(own -> own.key().equals(job.key())))
                 .toList();
         if (!first.isEmpty()) {
             progress.println("The checks that have a saved counter-example run first: " + first.size());
         }
-        List<Job> jobs =
-                Stream.concat(Job.merge(first).stream(), impact.jobs().stream()).toList();
+        List<Job> jobs = Stream.concat(Job.merge(first).stream(), impact.jobs(hasNewCode).stream())
+                .toList();
         Duration limit =
                 CheckRun.usualLimit(impact.keys().size(), first.stream().anyMatch(Job::deep));
         CheckRun run = new CheckRun(

@@ -221,7 +221,7 @@ record ReviewReport(Change change, Impact impact, boolean strict) {
                         "More threads or operations than each check's bounds state; check --deep goes further.",
                         "Load buffering, which ARM allows for opaque accesses and the model checker's RC11 does not.",
                         "Other hardware and other JVMs. This was " + BenchRunner.machine() + ".",
-                        "The linters and most unit tests, which mvn verify runs, and whether the known bugs are still caught."));
+                        "The linters and the tests outside the library, which mvn verify runs, and whether the known bugs are still caught."));
         List<String> files = impact.unreviewed;
         if (!files.isEmpty()) {
             limits.add("Changed files that no harness reads: "

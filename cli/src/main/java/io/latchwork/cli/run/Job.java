@@ -11,10 +11,13 @@ import java.util.Map;
 /**
  * One run of one harness.
  *
- * @param key an algorithm's key, or the canary's
+ * @param key an algorithm's key, the canary's, or one of {@link #LIBRARY_WIDE_TESTS}
  * @param names the checks to run; none means all
  */
 public record Job(Harness harness, String key, List<String> names, boolean deep, long seed) {
+    /** The packages of unit tests that belong to no one algorithm. The properties harness runs them. */
+    public static final List<String> LIBRARY_WIDE_TESTS = List.of("internal", "monitoring", "promises");
+
     public boolean isCanary() {
         return key.equals(Request.CANARY);
     }
@@ -40,6 +43,10 @@ public record Job(Harness harness, String key, List<String> names, boolean deep,
     }
 
     public String commandToRepeat(String name) {
+        if (LIBRARY_WIDE_TESTS.contains(key)) {
+            String tests = name.equals(JobRunner.WHOLE_JOB) ? "**/" + key + "/*Test" : name.replace('.', '#');
+            return "mvn test -pl algorithms '-Dtest=" + tests + "'";
+        }
         return "./latchwork check " + key + " --with " + harness
                 + (name.equals(JobRunner.WHOLE_JOB) ? "" : " --only " + name) + " --seed " + seed
                 + (deep ? " --deep" : "");

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.Sources;
+import io.latchwork.cli.run.Job;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,15 @@ class ImpactTest {
         assertEquals(
                 List.of(Key.WAITUNTILFREE, Key.GROUPCOMMIT),
                 of(LIBRARY + "lwlock/A.java").dependents());
+    }
+
+    @Test
+    void newCodeMeetsTheTestsOfTheWholeLibraryBeforeThoseOfOtherKeys() {
+        Impact impact = of(LIBRARY + "waituntilfree/B.java");
+        assertEquals(
+                List.of("waituntilfree", "internal", "monitoring", "promises", "groupcommit"),
+                impact.jobs(true).stream().map(Job::key).distinct().toList());
+        assertEquals(impact.jobs(), impact.jobs(false));
     }
 
     @Test
