@@ -7,15 +7,18 @@ import static io.latchwork.transactions.Durables.checkpoint;
 import static io.latchwork.transactions.Durables.commit;
 import static io.latchwork.transactions.Durables.open;
 import static io.latchwork.transactions.Durables.replayed;
+import static io.latchwork.transactions.Durables.small;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.XidStatus;
-import io.latchwork.procarray.Snapshot;
 import io.latchwork.testing.Background;
+import io.latchwork.transactions.HookedPages.Call;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.GatedDevice;
@@ -97,22 +100,21 @@ class CheckpointTest {
     }
 
     @Test
-    void misuseIsRefused() throws IOException {
-        try (DurableTransactions<String> durable = open(directory)) {
-            AtomicReference<Checkpoint> kept = new AtomicReference<>();
-            durable.checkpoint(checkpoint -> {
-                kept.set(checkpoint);
-                assertRefused(IllegalStateException.class, "cannot take another", () -> checkpoint(durable));
-                assertRefused(IllegalStateException.class, "cannot close", durable::close);
-                assertRefused(IllegalArgumentException.class, "horizon, 1: 2", () -> checkpoint.frozenBefore(2));
-                assertRefused(IllegalArgumentException.class, "-1", () -> checkpoint.frozenBefore(-1));
-            });
-            assertRefused(
-                    IllegalStateException.class, "is over", () -> kept.get().includes(1));
-            assertRefused(
-                    IllegalStateException.class, "is over", () -> kept.get().frozenBefore(1));
-            assertEquals(1, commit(durable, "a"));
-        }
+    void misuseIsRefused() throws Exception {
+        DurableTransactions<String> durable = open(directory);
+        AtomicReference<Checkpoint> kept = new AtomicReference<>();
+        Background.run(() -> durable.checkpoint(checkpoint -> {
+                    kept.set(checkpoint);
+                    assertRefused(IllegalStateException.class, "cannot take another", () -> checkpoint(durable));
+                    assertRefused(IllegalStateException.class, "cannot close", durable::close);
+                    assertRefused(IllegalArgumentException.class, "horizon, 1: 2", () -> checkpoint.frozenBefore(2));
+                    assertRefused(IllegalArgumentException.class, "-1", () -> checkpoint.frozenBefore(-1));
+                }))
+                .result();
+        assertRefused(IllegalStateException.class, "is over", () -> kept.get().includes(1));
+        assertRefused(IllegalStateException.class, "is over", () -> kept.get().frozenBefore(1));
+        assertEquals(1, commit(durable, "a"));
+        durable.close();
     }
 
     @Test
@@ -122,42 +124,6 @@ class CheckpointTest {
             AtomicReference<Background<?>> waiting = new AtomicReference<>();
             durable.checkpoint(checkpoint -> waiting.set(Background.waiting(other)));
             waiting.get().result();
-        }
-    }
-
-    @Test
-    void truncationIsPutOffForThoseWhoMayHaveReadAnXid() throws IOException {
-        try (DurableTransactions<String> durable = open(directory)) {
-            long xid = commit(durable, "a");
-            Transaction<String> reader = begin(durable);
-            Snapshot snapshot = reader.snapshot();
-            PinnedSnapshot pin = reader.pin(snapshot);
-            durable.checkpoint(checkpoint -> checkpoint.frozenBefore(xid + 1));
-            assertTrue(reader.isVisible(xid, snapshot));
-            reader.close();
-            begin(durable); // it began after the freezing, and so holds nothing up
-            checkpoint(durable);
-            assertTrue(pin.isVisible(xid));
-            pin.close();
-            checkpoint(durable);
-            assertRefused(
-                    IllegalArgumentException.class,
-                    "truncated",
-                    () -> durable.transactions().status(xid));
-        }
-    }
-
-    @Test
-    void withNobodyReadingItTruncatesAtOnce() throws IOException {
-        try (DurableTransactions<String> durable = open(directory)) {
-            commit(durable, "a");
-            commit(durable, "b");
-            durable.checkpoint(checkpoint -> checkpoint.frozenBefore(2));
-            assertRefused(
-                    IllegalArgumentException.class,
-                    "truncated",
-                    () -> durable.transactions().status(1));
-            assertEquals(XidStatus.COMMITTED, durable.transactions().status(2));
         }
     }
 
@@ -181,5 +147,89 @@ class CheckpointTest {
             builder.close();
             checkpointing.result();
         }
+    }
+
+    @Test
+    void itsHorizonIsTheOldestXidThatAnyoneNeeds() throws IOException {
+        try (DurableTransactions<String> durable = open(directory)) {
+            commit(durable, "a");
+            long oldest = begin(durable).xid();
+            commit(durable, "b");
+            durable.checkpoint(checkpoint -> {
+                assertEquals(oldest, checkpoint.horizon());
+                assertEquals(
+                        "checkpoint at position " + checkpoint.position() + " with horizon 2", checkpoint.toString());
+            });
+        }
+    }
+
+    @Test
+    void itWaitsForACommitWhoseOwnClientIsFlushing() throws Exception {
+        GatedDevice device = new GatedDevice();
+        try (DurableTransactions<String> durable = open(directory, device)) {
+            Background<Long> client = Background.call(() -> commit(durable, "a"));
+            Background<?> checkpointing;
+            try {
+                device.awaitSync();
+                checkpointing =
+                        Background.waiting(() -> durable.checkpoint(checkpoint -> assertTrue(checkpoint.includes(1))));
+            } finally {
+                device.allowAll();
+            }
+            checkpointing.result();
+            assertEquals(1, client.result());
+        }
+    }
+
+    @Test
+    void afterAFailedWriteOfTheStatusesItNotesNothingAndCanBeRepeated() throws IOException {
+        HookedPages pages = new HookedPages();
+        long position;
+        try (DurableTransactions<String> durable = pages.beneath(small()).open(directory, 0, (xid, record) -> {})) {
+            commit(durable, "a");
+            IOException failure = pages.failAt(Call.WRITE);
+            assertSame(failure, assertThrows(IOException.class, () -> checkpoint(durable)));
+            assertEquals(0, Controls.read(directory).statusesUpTo(), "StatusesMeetTheLog");
+            durable.cursor(0).close();
+            pages.recover();
+            commit(durable, "b");
+            position = checkpoint(durable);
+            assertEquals(position, Controls.read(directory).statusesUpTo());
+            commit(durable, "c");
+        }
+        assertEquals(List.of("3:c"), replayed(directory, position));
+    }
+
+    @Test
+    void itKeepsTheLogIfItCannotNoteThePosition() throws IOException {
+        HookedPages pages = new HookedPages();
+        Path file = Controls.innerPath(directory);
+        Path aside = directory.resolve("aside");
+        try (DurableTransactions<String> durable = pages.beneath(small()).open(directory, 0, (xid, record) -> {})) {
+            commit(durable, "a");
+            pages.hook = call -> {
+                pages.recover();
+                Files.move(file, aside);
+            };
+            assertRefused(IOException.class, "removed while it was open", () -> checkpoint(durable));
+            Files.move(aside, file);
+        }
+        assertEquals(List.of("1:a"), replayed(directory, 0));
+    }
+
+    @Test
+    void oneThatIsRefusedHoldsNothingBack() throws IOException {
+        HookedPages pages = new HookedPages();
+        try (DurableTransactions<String> durable = pages.beneath(small()).open(directory, 0, (xid, record) -> {})) {
+            Transaction<String> older = begin(durable);
+            older.xid();
+            pages.failAt(Call.READ);
+            assertThrows(CommitFailedException.class, () -> commit(durable, "in doubt"));
+            pages.recover();
+            assertRefused(IOException.class, "stopped until recovery", () -> checkpoint(durable));
+            older.close();
+            assertEquals(2, durable.transactions().oldestNeededXid());
+        }
+        assertEquals(List.of("2:in doubt"), replayed(directory, 0));
     }
 }

@@ -8,14 +8,19 @@ import static io.latchwork.transactions.Durables.commit;
 import static io.latchwork.transactions.Durables.open;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.testing.Background;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.GatedDevice;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,5 +67,58 @@ class CommitCursorTest {
             waiting = Background.waiting(cursor::next);
         }
         assertInstanceOf(IllegalStateException.class, waiting.thrown());
+    }
+
+    @Test
+    void aNewCursorGoesOnFromWhereAnotherHasGot() throws Exception {
+        try (DurableTransactions<String> durable = open(directory)) {
+            long position = 0;
+            for (int length : new int[] {0, 1, 3 * Durables.SEGMENT, 7}) {
+                byte[] record = bytes("x".repeat(length));
+                long xid = begin(durable).commitDurably(record);
+                try (CommitCursor cursor = durable.cursor(position)) {
+                    assertEquals(position, cursor.position());
+                    assertArrayEquals(record, cursor.next(Duration.ZERO));
+                    assertEquals(xid, cursor.xid());
+                    assertThrows(TimeoutException.class, () -> cursor.next(Duration.ZERO));
+                    position = cursor.position();
+                    assertEquals("CommitCursor[LogCursor[at " + position + "]]", cursor.toString());
+                }
+            }
+            assertEquals(position, checkpoint(durable));
+        }
+    }
+
+    @Test
+    void onceItIsClosedTheNextCheckpointFreesItsLog() throws Exception {
+        Path segment = directory.resolve("wal/0000000000000000.wal");
+        try (DurableTransactions<String> durable = open(directory)) {
+            CommitCursor cursor = durable.cursor(0);
+            commit(durable, "x".repeat(2 * Durables.SEGMENT));
+            checkpoint(durable);
+            assertTrue(Files.exists(segment));
+            cursor.close();
+            cursor.close();
+            assertRefused(IllegalStateException.class, "closed", cursor::next);
+            checkpoint(durable);
+            assertFalse(Files.exists(segment));
+        }
+    }
+
+    @Test
+    void aForeignRecordIsNeverSkipped() throws Exception {
+        try (DurableTransactions<String> durable = open(directory);
+                CommitCursor cursor = durable.cursor(0)) {
+            long xid = commit(durable, "a");
+            long end = durable.transactions().commits.directory().log.append(bytes("foreign"));
+            commit(durable, "b");
+            assertArrayEquals(bytes("a"), cursor.next());
+            long position = cursor.position();
+            String cause = "position " + end + " is not a commit";
+            assertRefused(IOException.class, cause, cursor::next);
+            assertRefused(IOException.class, cause, () -> cursor.next(Duration.ZERO));
+            assertRefused(IOException.class, cause, cursor::next);
+            assertEquals(List.of(xid, position), List.of(cursor.xid(), cursor.position()));
+        }
     }
 }

@@ -12,18 +12,11 @@ import static io.latchwork.transactions.Durables.replayed;
 import static io.latchwork.transactions.Durables.small;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.latchwork.DeadlockException;
-import io.latchwork.LockMode;
+import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.XidStatus;
-import io.latchwork.procarray.Snapshot;
-import io.latchwork.testing.Background;
 import io.latchwork.testing.Stored;
-import io.latchwork.transactions.CommitFailedException.Outcome;
-import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.WriteAheadLog;
 import java.io.IOException;
@@ -95,22 +88,6 @@ class DataDirectoryTest {
     @Test
     void formatOneStillOpens() throws IOException {
         assertHoldsTheSample(copy(FORMAT_1, directory()));
-    }
-
-    @Test
-    void onlyACloseWithNothingOpenGivesXidsBack() throws IOException {
-        try (DurableTransactions<String> durable = open(directory())) {
-            assertEquals(1, commit(durable, "a"));
-        }
-        Transaction<String> left;
-        try (DurableTransactions<String> durable = open(directory())) {
-            assertEquals(2, commit(durable, "b"));
-            left = begin(durable);
-        }
-        long late = left.xid();
-        try (DurableTransactions<String> durable = open(directory())) {
-            assertTrue(commit(durable, "c") > late);
-        }
     }
 
     @Test
@@ -215,29 +192,6 @@ class DataDirectoryTest {
         assertEquals(List.of("1:a"), replayed(directory(), 0));
     }
 
-    @Test
-    void closingCancelsWhatIsOpenAndRefusesMore() throws Exception {
-        DurableTransactions<String> durable = open(directory());
-        Client<String> idle = durable.connect("idle");
-        Transaction<String> holder = begin(durable);
-        holder.lock("row", LockMode.EXCLUSIVE);
-        holder.xid();
-        Transaction<String> waiter = begin(durable);
-        waiter.xid();
-        Background<?> wait = Background.waiting(() -> waiter.lock("row", LockMode.EXCLUSIVE));
-        durable.close();
-        assertInstanceOf(TransactionCancelledException.class, wait.thrown());
-        waiter.close();
-        assertEquals(
-                Outcome.ABORTED,
-                assertThrows(CommitFailedException.class, () -> holder.commitDurably(bytes("late")))
-                        .outcome());
-        assertRefused(IllegalStateException.class, "shut down", idle::begin);
-        assertRefused(IllegalStateException.class, "closed", () -> checkpoint(durable));
-        durable.close();
-        assertEquals(List.of(), replayed(directory(), 0));
-    }
-
     /** The commit that the copy lacks has a lower xid than one that it has. */
     @Test
     void anOlderCommitLogIsRefusedOnceTheRecordsThatItLacksAreGone() throws IOException {
@@ -309,30 +263,66 @@ class DataDirectoryTest {
     }
 
     @Test
-    void closingEndsTheWaitsOutsideTransactions() throws Exception {
-        DurableTransactions<String> durable = open(directory());
-        Transaction<String> forgotten = begin(durable);
-        forgotten.lock("row", LockMode.EXCLUSIVE);
-        forgotten.snapshot();
-        commit(durable, "a");
-        Snapshot newer = begin(durable).snapshot();
-        Client<String> late = durable.connect("late");
-        List<Background<?>> waits = List.of(
-                Background.waiting(() -> durable.connect("a").lock("row", LockMode.EXCLUSIVE)),
-                Background.waiting(() -> durable.connect("b").awaitConflicting("row", LockMode.EXCLUSIVE)),
-                Background.waiting(() -> durable.connect("c").awaitOlderSnapshots(newer)),
-                Background.waiting(() -> durable.checkpoint(checkpoint -> {
-                    try {
-                        durable.connect("d").awaitOlderTransactions();
-                    } catch (DeadlockException | InterruptedException e) {
-                        throw new AssertionError(e);
-                    }
-                })),
-                Background.waiting(durable.transactions()::shutdown));
-        Background.run(durable::close).result();
-        for (Background<?> wait : waits) {
-            assertEquals(DataDirectory.closed().toString(), wait.thrown().toString());
+    void evenWithBothControlFilesOlderNoXidOfTheLogComesBack() throws IOException {
+        open(directory()).close();
+        byte[] older = Files.readAllBytes(Controls.outerPath(directory()));
+        try (DurableTransactions<String> durable = open(directory())) {
+            long logged = commit(durable, "a");
+            Path crashed = copy(directory(), scratch.resolve("crashed"));
+            Files.write(Controls.outerPath(crashed), older);
+            Files.write(Controls.innerPath(crashed), older);
+            try (DurableTransactions<String> restarted = open(crashed)) {
+                assertTrue(begin(restarted).xid() > logged);
+            }
         }
-        assertRefused(IllegalStateException.class, "closed", late::awaitOlderTransactions);
+    }
+
+    @Test
+    void aCheckpointBeforeTheFirstXidLowersNoReservation() throws IOException {
+        try (DurableTransactions<String> durable = small().takingOver(40).open(directory(), 0, (xid, record) -> {})) {
+            checkpoint(durable);
+            assertTrue(ControlFile.read(Controls.innerPath(directory())).xidLimit() > 40);
+        }
+    }
+
+    @Test
+    void aLaterFormatIsNamedAlthoughItHasOtherParts() throws IOException {
+        Path file = Controls.outerPath(Files.createDirectory(directory()));
+        Files.write(file, new byte[] {'L', 'W', 'T', 'X', 0, 0, 0, 2});
+        assertRefused(IOException.class, "of format 2", () -> open(directory()));
+        assertEquals(List.of(ControlFile.NAME), List.of(directory().toFile().list()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"transactions.control", "latchwork.horizon"})
+    void aSmallFileThatTheCommitLogHasLostIsNamedAndNotMadeAnew(String name) throws IOException {
+        Path file = copy(FORMAT_1, directory()).resolve(DataDirectory.STATUSES).resolve(name);
+        Files.delete(file);
+        assertRefused(IOException.class, file + ": missing", () -> replayed(directory(), 34));
+        assertFalse(Files.exists(file));
+    }
+
+    @Test
+    void whatAnUnfinishedFirstOpeningLeftIsOverwritten() throws IOException {
+        Files.createDirectories(directory().resolve(DataDirectory.STATUSES));
+        Files.write(Controls.innerPath(directory()), new byte[100]);
+        Files.write(directory().resolve(ControlFile.NAME + ".new"), new byte[100]);
+        try (DurableTransactions<String> durable = open(directory())) {
+            assertEquals(1, commit(durable, "a"));
+        }
+    }
+
+    @Test
+    void takingOverSkipsTheXidsOfTheCommitLogAndCountsOnlyOnce() throws IOException {
+        try (CommitLog statuses = CommitLog.open(directory().resolve(DataDirectory.STATUSES))) {
+            statuses.setStatus(7, XidStatus.COMMITTED);
+        }
+        try (DurableTransactions<String> durable = small().takingOver(0).open(directory(), 0, (xid, record) -> {})) {
+            assertEquals(XidStatus.COMMITTED, durable.transactions().status(7));
+            assertEquals(8, commit(durable, "a"));
+        }
+        try (DurableTransactions<String> durable = small().takingOver(40).open(directory(), 0, (xid, record) -> {})) {
+            assertEquals(9, commit(durable, "b"));
+        }
     }
 }

@@ -6,9 +6,11 @@ import io.latchwork.lockmanager.LockManager;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.GatedDevice;
 import io.latchwork.wal.WriteAheadLog;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,8 +22,11 @@ final class Durables {
 
     private Durables() {}
 
+    /** Waiters check for a deadlock at once, so that a test need not wait a second to see one asleep. */
     static DurableTransactions.Builder<String> small() {
-        return DurableTransactions.builder(LockManager.<String>builder().build())
+        return DurableTransactions.builder(LockManager.<String>builder()
+                        .deadlockTimeout(Duration.ZERO)
+                        .build())
                 .log(WriteAheadLog.builder().segmentBytes(SEGMENT));
     }
 
@@ -69,6 +74,21 @@ final class Durables {
             }
         }
         return to;
+    }
+
+    /** Returns the files under a directory that this process has open. It works only on Linux. */
+    static List<Path> openFiles(Path directory) throws IOException {
+        List<Path> files = new ArrayList<>();
+        Path real = directory.toRealPath();
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            try {
+                files.add(Files.readSymbolicLink(descriptor.toPath()));
+            } catch (IOException closedMeanwhile) {
+                // such as the one with which they were listed
+            }
+        }
+        files.removeIf(file -> !file.startsWith(real));
+        return files;
     }
 
     static void delete(Path tree) throws IOException {

@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -24,6 +25,7 @@ import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.lockmanager.LockManager;
 import io.latchwork.testing.Background;
 import io.latchwork.transactions.CommitFailedException.Outcome;
+import io.latchwork.transactions.HookedPages.Call;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.GatedDevice;
@@ -35,11 +37,32 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LoggedCommitTest {
+    enum Kind {
+        DURABLY,
+        WHEN_DURABLE,
+        ASYNCHRONOUSLY;
+
+        long commit(Transaction<?> transaction, byte[] record) throws Exception {
+            try {
+                return switch (this) {
+                    case DURABLY -> transaction.commitDurably(record);
+                    case WHEN_DURABLE -> transaction.commitWhenDurable(record).get();
+                    case ASYNCHRONOUSLY -> transaction.commitAsynchronously(record);
+                };
+            } catch (ExecutionException e) {
+                throw assertInstanceOf(CommitFailedException.class, e.getCause());
+            }
+        }
+    }
+
     /** More than the log has threads for the dependants of futures. */
     private static final int MANY = 300;
 
@@ -166,8 +189,12 @@ class LoggedCommitTest {
             long xid = begin(durable).commitAsynchronously(bytes("a"));
             assertEquals(XidStatus.COMMITTED, durable.transactions().status(xid));
             device.awaitSync();
-            Background<?> sync = Background.waiting(durable::sync);
-            device.allowAll();
+            Background<?> sync;
+            try {
+                sync = Background.waiting(durable::sync);
+            } finally {
+                device.allowAll();
+            }
             sync.result();
         }
     }
@@ -195,6 +222,103 @@ class LoggedCommitTest {
         assertEquals(XidStatus.IN_PROGRESS, durable.transactions().status(1));
         assertRefused(IOException.class, "stopped until recovery", () -> checkpoint(durable));
         assertWornOut(assertThrows(IOException.class, durable::close));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFinishedCommitHoldsUpNoOtherThread(Kind kind) throws Exception {
+        DurableTransactions<String> durable = open(directory);
+        assertEquals(
+                1,
+                Background.call(() -> kind.commit(begin(durable), bytes("a"))).result());
+        Background.run(durable::close).result();
+        assertEquals(List.of("1:a"), replayed(directory, 0));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anXidThatOnlyTheCommitAssignsIsReservedFirst(Kind kind) throws Exception {
+        DurableTransactions.Builder<String> builder = small();
+        builder.xidsAtOnce = 1;
+        try (DurableTransactions<String> durable = builder.open(directory, 0, (xid, record) -> {})) {
+            commit(durable, "a");
+            Path file = Controls.outerPath(directory);
+            Path aside = Files.move(file, directory.resolve("aside"));
+            assertFails(Outcome.ABORTED, "removed while it was open", kind, begin(durable));
+            Files.move(aside, file);
+            long xid = kind.commit(begin(durable), bytes("b"));
+            assertTrue(xid < Controls.read(directory).xidLimit(), "XidsAreNeverReused");
+        }
+        assertEquals(List.of("1:a", "3:b"), replayed(directory, 0));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCancelledTransactionLogsNothing(Kind kind) throws Exception {
+        try (DurableTransactions<String> durable = open(directory)) {
+            Transaction<String> transaction = begin(durable);
+            assertTrue(transaction.cancel());
+            assertFails(Outcome.ABORTED, "cancelled", kind, transaction);
+            assertEquals(XidStatus.ABORTED, durable.transactions().status(1));
+        }
+        assertEquals(List.of(), replayed(directory, 0));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void afterTheCommitLogHasFailedNothingMoreIsLogged(Kind kind) throws Exception {
+        HookedPages pages = new HookedPages();
+        try (DurableTransactions<String> durable = pages.beneath(small()).open(directory, 0, (xid, record) -> {})) {
+            Transaction<String> later = begin(durable);
+            IOException failure = pages.failAt(Call.READ);
+            assertSame(
+                    failure,
+                    assertFails(Outcome.UNKNOWN, "xid 1 is unknown", kind, begin(durable))
+                            .getCause());
+            pages.recover();
+            assertSame(
+                    failure,
+                    assertFails(Outcome.ABORTED, "xid 2 is aborted", kind, later)
+                            .getCause());
+            assertEquals(XidStatus.IN_PROGRESS, durable.transactions().status(1));
+            assertEquals(0, durable.transactions().statistics().commits());
+        }
+        assertEquals(List.of("1:failing"), replayed(directory, 0));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noStatusReachesTheDiskIfItsRecordDoesNot(Kind kind) throws Exception {
+        DurableTransactions<String> durable = open(directory, device);
+        device.failWith(new IOException("worn out"));
+        if (kind == Kind.ASYNCHRONOUSLY) {
+            kind.commit(begin(durable), bytes("a"));
+        } else {
+            assertWornOut(assertFails(Outcome.UNKNOWN, "xid 1 is unknown", kind, begin(durable)));
+        }
+        assertWornOut(assertThrows(IOException.class, durable::sync));
+        assertWornOut(assertThrows(IOException.class, durable::close));
+        try (CommitLog statuses = CommitLog.openReadOnly(directory.resolve(DataDirectory.STATUSES))) {
+            assertEquals(XidStatus.IN_PROGRESS, statuses.status(1), "LogFirst");
+        }
+    }
+
+    @Test
+    void aRecordMayHaveJustTheMostBytes() throws IOException {
+        DurableTransactions.Builder<String> builder = small();
+        builder.mostRecordBytes = 4;
+        try (DurableTransactions<String> durable = builder.open(directory, 0, (xid, record) -> {})) {
+            commit(durable, "four");
+        }
+        assertEquals(List.of("1:four"), replayed(directory, 0));
+    }
+
+    private static CommitFailedException assertFails(
+            Outcome outcome, String cause, Kind kind, Transaction<?> transaction) {
+        CommitFailedException failure =
+                assertRefused(CommitFailedException.class, cause, () -> kind.commit(transaction, bytes("failing")));
+        assertEquals(outcome, failure.outcome());
+        return failure;
     }
 
     private void commitManyAndThen(DurableTransactions<String> durable, Background.Action dependant) throws Exception {
