@@ -1,9 +1,14 @@
 package io.latchwork.transactions;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.PageStore;
 import io.latchwork.groupcommit.GroupCommit;
+import io.latchwork.internal.Parker;
+import io.latchwork.internal.Stopwatch;
 import io.latchwork.lockmanager.LockManager;
+import io.latchwork.procarray.ProcArray;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,6 +53,20 @@ abstract class InMemory {
             commit(writer);
             return xid;
         }
+    }
+
+    /** Stops everything by a commit with an unknown outcome, and returns the cause. */
+    Throwable stop() throws IOException {
+        Transaction<String> failing = begin("failing");
+        failing.xid();
+        return assertThrows(CommitFailedException.class, () -> failing.commit(xid -> -1))
+                .getCause();
+    }
+
+    /** Returns transactions to use in place of {@link #system}. */
+    Transactions<String> timedBy(Parker clock) {
+        GroupCommit log = GroupCommit.builder(upTo -> upTo).build();
+        return new Transactions<>(locks, log, statuses, new ProcArray(8, 1), new Stopwatch(clock));
     }
 
     List<String> held() {

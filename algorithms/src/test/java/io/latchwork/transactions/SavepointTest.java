@@ -12,6 +12,7 @@ import static io.latchwork.testing.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
@@ -194,6 +195,46 @@ class SavepointTest extends InMemory {
         assertRefused(IllegalStateException.class, "has ended", outer::rollback);
         assertRefused(IllegalStateException.class, "has ended", first::savepoint);
         assertEquals(List.of("row SHARE"), held());
+    }
+
+    @Test
+    void aRollbackRecordsItsOwnSubxidsAndNoOthers() throws IOException {
+        for (int count = 1; count <= 9; count++) {
+            Transaction<String> writer = begin("writer");
+            long top = writer.xid();
+            List<Savepoint> open = new ArrayList<>();
+            for (int depth = 0; depth < count; depth++) {
+                open.add(writer.savepoint());
+                writer.xid();
+            }
+            open.get(count / 2).rollback();
+            for (int depth = -1; depth <= count; depth++) {
+                boolean rolledBack = depth >= count / 2 && depth < count;
+                assertEquals(rolledBack ? ABORTED : IN_PROGRESS, statuses.status(top + 1 + depth));
+            }
+            assertEquals(count / 2, writer.subxids().length);
+        }
+    }
+
+    @Test
+    void callsThatAreRefusedDuringAWaitDoNotChangeWhatARollbackReleases() throws Exception {
+        Transaction<String> holder = begin("holder");
+        holder.lock("row", EXCLUSIVE);
+        Transaction<String> owner = begin("owner");
+        Savepoint outer = owner.savepoint();
+        owner.lock("table", SHARE);
+        Background<?> interrupted =
+                Background.run(() -> owner.lock("row", SHARE)).asleep();
+        interrupted.thread().interrupt();
+        assertInstanceOf(InterruptedException.class, interrupted.thrown());
+        owner.savepoint().release();
+        Background<?> waiter = Background.run(() -> owner.lock("row", SHARE)).asleep();
+        assertRefused(IllegalStateException.class, "one call at a time", () -> owner.tryLock("row", SHARE));
+        assertRefused(IllegalStateException.class, "one call at a time", () -> owner.unlock("table", SHARE));
+        holder.close();
+        waiter.result();
+        outer.rollback();
+        assertEquals(List.of(), held());
     }
 
     private static List<Boolean> visible(Transaction<String> reader, Snapshot snapshot, List<Long> xids)
