@@ -11,22 +11,25 @@ import io.latchwork.lockmanager.LockManager;
 import io.latchwork.testing.OtherJvm;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Injected errors do not show what the JVM itself allocates when code runs for the first time. */
 class FullHeapTest {
     @Test
-    void theFirstRollbackCancellationAndCloseOfAProcessTakeEffect() throws IOException {
-        assertEquals(
-                "locks 0, cancelled [true], horizon 2, subxid ABORTED, clients 1, rollbacks 1, aborts 1",
-                OtherJvm.output(Engine.class, "-Xmx8m", "-XX:+UseSerialGC", "-XX:-UseTLAB"));
+    void theFirstRollbackCancellationAndCloseOfAProcessTakeEffect() throws Exception {
+        String expected = "locks 0, cancelled [true], horizon 2, subxid ABORTED, clients 1, rollbacks 1, aborts 1";
+        assertEquals(expected, Engine.outcome(/* onAFullHeap= */ false));
+        assertEquals(expected, OtherJvm.output(Engine.class, "-Xmx8m", "-XX:+UseSerialGC", "-XX:-UseTLAB"));
     }
 
     static final class Engine {
         private static Object[] ballast;
 
         public static void main(String[] arguments) throws Exception {
+            System.out.println(outcome(/* onAFullHeap= */ true));
+        }
+
+        static String outcome(boolean onAFullHeap) throws Exception {
             LockManager<String> locks =
                     LockManager.<String>builder().maxBackends(2).build();
             CommitLog statuses = CommitLog.builder().buffers(1).open(PageStore.inMemory());
@@ -41,7 +44,7 @@ class FullHeapTest {
             long subxid = stayer.xid();
             stayer.tryLock("row", EXCLUSIVE);
             AutoCloseable rollback = savepoint::rollback;
-            for (int size = 1024; size > 0; size /= 32) {
+            for (int size = 1024; onAFullHeap && size > 0; size /= 32) {
                 fill(size);
             }
             try {
@@ -54,7 +57,7 @@ class FullHeapTest {
                 ballast = null;
             }
             TransactionStatistics counts = system.statistics();
-            System.out.printf(
+            return String.format(
                     "locks %s, cancelled %s, horizon %s, subxid %s, clients %s, rollbacks %s, aborts %s",
                     locks.status().size(),
                     system.activity().stream().map(Activity::isCancelled).toList(),

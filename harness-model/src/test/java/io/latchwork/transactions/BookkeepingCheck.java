@@ -64,10 +64,7 @@ class BookkeepingCheck {
 
     @Test
     void anEndedTransactionHasNoBlockers() {
-        Model.of(Successors.class)
-                .scripts("wait begin | blockers")
-                .options(checker -> checker.spuriousWakeUps(0))
-                .bounded(Settings.bound(1, 2));
+        untimed(Successors.class, "wait begin | blockers | unlock").bounded(Settings.bound(1, 2));
     }
 
     @Test

@@ -13,7 +13,6 @@ import io.latchwork.model.PassingParker;
 import io.latchwork.procarray.Layout;
 import io.latchwork.procarray.ProcArrayOperations;
 import io.latchwork.procarray.Snapshot;
-import io.latchwork.specs.Form;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.time.Duration;
@@ -21,9 +20,10 @@ import java.util.List;
 
 /**
  * Threads around a client whose first transaction has xid 1 and a savepoint, and is one second old. The client may {@code
- * end} it, {@code wait} for a lock outside a transaction and {@code begin} the next, and may {@code take} and {@code
- * release} a snapshot. Another thread may {@code take-over} the client once it is idle, as after a commit in flight. Others
- * {@code list} the transactions, ask for the {@code blockers} of the first, or {@code look} for older snapshots.
+ * end} it, {@code wait} outside a transaction for another to {@code unlock}, and {@code begin} the next. It may {@code take}
+ * and {@code release} a snapshot. Another thread may {@code take-over} the client once it is idle, as after a commit in
+ * flight. Others {@code list} the transactions, ask for the {@code blockers} of the first, or {@code look} for older
+ * snapshots.
  */
 public final class Successors extends Clients {
     private final Parker parker = Parker.system();
@@ -66,7 +66,8 @@ public final class Successors extends Clients {
     protected String perform(String operation) throws Exception {
         switch (operation) {
             case "end" -> first.close();
-            case "wait" -> client.tryLock("row", SHARE_UPDATE_EXCLUSIVE, Form.BRIEFLY);
+            case "wait" -> client.lock("row", SHARE_UPDATE_EXCLUSIVE);
+            case "unlock" -> other.unlock("row", SHARE_UPDATE_EXCLUSIVE);
             case "begin" -> {
                 next = client.begin();
                 next.snapshot();
