@@ -204,6 +204,7 @@ final class Session<K> {
         if (bulletin.rank() != NONE) {
             return member.snapshot();
         }
+        Headroom.forTransaction(); // to release it again
         try {
             Snapshot first = member.snapshot();
             bulletin.showSnapshot(first);

@@ -29,6 +29,8 @@ class LeftoversCheck {
         Errors.strikeEverywhere(List.of(
                 victim -> new Run().shutsDown(victim),
                 victim -> new Run().connectsTooLate(victim),
+                victim -> new Run().begins(victim),
+                victim -> new Run().takesASnapshot(victim),
                 victim -> new Run().pinsAndCloses(victim),
                 victim -> new Run().keepsAndUnlocks(victim),
                 victim -> new Run().releasesItsSnapshots(victim)));
@@ -67,6 +69,18 @@ class LeftoversCheck {
             });
             assertEquals(1, system.statistics().procArray().members());
             assertDoesNotThrow(() -> locks.connect("last"), "a place is lost");
+        }
+
+        void begins(Victim victim) throws Exception {
+            owner.close();
+            boolean failed = victim.run(client::begin) != null;
+            assertEquals(failed, system.activity().isEmpty(), "a transaction that nobody was given is open");
+        }
+
+        void takesASnapshot(Victim victim) throws Exception {
+            owner.releaseSnapshots();
+            boolean failed = victim.run(owner::snapshot) != null;
+            assertEquals(!failed, client.session.member.holdsSnapshot(), "a wait for older snapshots would spin");
         }
 
         void pinsAndCloses(Victim victim) throws Exception {
