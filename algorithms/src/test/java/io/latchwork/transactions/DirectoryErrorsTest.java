@@ -88,6 +88,19 @@ class DirectoryErrorsTest {
     }
 
     @Test
+    void aSaveThatRunsOutOfMemoryCanBeRepeated(@TempDir Path directory) throws Exception {
+        Path path = Controls.outerPath(directory);
+        ControlFile.create(path, new Contents(1, 0));
+        try (ControlFile file = new ControlFile(path)) {
+            Fault.ONE_ALLOCATION.atEachPoint(victim -> {
+                victim.run(() -> file.save(new Contents(2, 0)));
+                file.save(new Contents(3, 4));
+                assertEquals(new Contents(3, 4), ControlFile.read(path));
+            });
+        }
+    }
+
+    @Test
     void aCursorThatCouldNotBeOpenedKeepsNoLog(@TempDir Path directory) throws Exception {
         try (DurableTransactions<String> durable = open(directory)) {
             Fault.ONE_ALLOCATION.atEachPoint(victim -> {
