@@ -4,7 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
 import io.latchwork.LockMode;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -86,6 +88,63 @@ class FootprintTest {
             writtenObjects += now.equals(idle.get(object)) ? 0 : 1;
         }
         assertEquals(5, writtenObjects, "the slots' words and keys, the rows and their keys, and the VXID");
+    }
+
+    @Test
+    void aBackendsTableShrinksWhenMostOfItsKeysHaveGone() throws Exception {
+        HeldLocks held = new HeldLocks();
+        for (int key = 0; key < 1100; key++) {
+            held.add(new Key(key), key);
+        }
+        resize(held, 0);
+        long empty = wordsKept(held);
+        resize(held, 1100);
+        long full = wordsKept(held);
+        resize(held, 10);
+        resize(held, 11);
+        assertTrue(empty < full / 4 && wordsKept(held) < full / 3);
+    }
+
+    @Test
+    void aBackendsTableKeepsItsMarginsWhenItGrows() throws Exception {
+        HeldLocks held = new HeldLocks();
+        for (int key = 0; key < 64; key++) {
+            held.setReentries(held.add(key, key), LockMode.ACCESS_EXCLUSIVE, 1);
+        }
+        IdentityHashMap<Object, List<Object>> contents = new IdentityHashMap<>();
+        record(held, contents);
+        contents.keySet().removeIf(object -> !object.getClass().isArray());
+        assertEquals(2, contents.size());
+        for (List<Object> elements : contents.values()) {
+            int margin = TWO_CACHE_LINES / Integer.BYTES;
+            elements.subList(margin, elements.size() - margin).clear();
+            assertTrue(elements.stream().allMatch(element -> element == null || element.equals(0)));
+        }
+    }
+
+    @Test
+    void aBackendThatHoldsAsManyKeysAsBeforeAllocatesNothing() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        for (int[] range : new int[][] {{0, 256}, {300, 400}}) {
+            HeldLocks held = new HeldLocks();
+            long fewestBytes = Long.MAX_VALUE; // the JVM itself allocates a little now and then
+            for (int round = 0; round < 5; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                resize(held, range[1]);
+                resize(held, range[0]);
+                fewestBytes = Math.min(fewestBytes, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertEquals(0, fewestBytes);
+        }
+    }
+
+    private static void resize(HeldLocks held, int rows) {
+        while (held.last() < rows) {
+            held.add("key", held.last());
+        }
+        while (held.last() > rows) {
+            held.removeModes(held.last(), 0);
+        }
     }
 
     private static long wordsKept(Object... roots) throws IllegalAccessException {
