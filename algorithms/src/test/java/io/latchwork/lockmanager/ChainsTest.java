@@ -63,6 +63,16 @@ class ChainsTest {
     }
 
     @Test
+    void whileItOnlyGrowsItIsRebuiltOnlyWhenFull() {
+        for (int size = 0; size < 100; size++) {
+            int before = chains.bucketCount();
+            chains.makeRoom();
+            assertEquals(size == before ? 2 * before : before, chains.bucketCount());
+            chains.add(new Item(), size);
+        }
+    }
+
+    @Test
     void neitherManyKeysNorManyBackendsMakeALongChain() {
         Tangle tangle = new Tangle();
         Locker busy = tangle.newLocker();
