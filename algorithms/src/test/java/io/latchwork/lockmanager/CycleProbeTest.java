@@ -2,6 +2,7 @@ package io.latchwork.lockmanager;
 
 import static io.latchwork.LockMode.EXCLUSIVE;
 import static io.latchwork.LockMode.ROW_EXCLUSIVE;
+import static io.latchwork.LockMode.ROW_SHARE;
 import static io.latchwork.LockMode.SHARE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -56,6 +57,17 @@ class CycleProbeTest {
         tangle.request(holder, 1, SHARE);
         tangle.request(upgrader, 0, SHARE);
         assertTrue(tangle.probe(upgrader));
+    }
+
+    @Test
+    void aWaiterThatIsOnNoCycleDoesNotAnswerForOneThatMoreHoldersBlock() {
+        Locker reader = tangle.newRequest(0, ROW_SHARE);
+        tangle.newRequest(0, ROW_EXCLUSIVE);
+        Locker first = tangle.newRequest(0, SHARE);
+        Locker second = tangle.request(tangle.newRequest(1, EXCLUSIVE), 0, EXCLUSIVE);
+        tangle.request(reader, 1, SHARE);
+        assertFalse(tangle.probe(first));
+        assertTrue(tangle.probe(second));
     }
 
     @Test

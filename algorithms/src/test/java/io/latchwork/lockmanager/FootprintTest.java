@@ -91,6 +91,17 @@ class FootprintTest {
     }
 
     @Test
+    void anEntryThatIsKeptForReuseKeepsNoKeyAndNoBackend() throws Exception {
+        LockManager<Key> small = new Interludes().<Key>builder().build();
+        try (Backend<Key> brief = small.connect("brief")) {
+            brief.lock(new Key(1), LockMode.EXCLUSIVE);
+        }
+        IdentityHashMap<Object, List<Object>> contents = new IdentityHashMap<>();
+        record(small.table, contents);
+        assertFalse(contents.keySet().stream().anyMatch(kept -> kept instanceof Key || kept instanceof Locker));
+    }
+
+    @Test
     void aBackendsTableShrinksWhenMostOfItsKeysHaveGone() throws Exception {
         HeldLocks held = new HeldLocks();
         for (int key = 0; key < 1100; key++) {
