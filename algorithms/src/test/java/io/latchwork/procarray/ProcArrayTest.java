@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.procarray.ProcArray.Member;
 import io.latchwork.testing.Background;
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,71 @@ class ProcArrayTest {
         assertRefused(IllegalStateException.class, "has left", member::xid);
         assertRefused(IllegalStateException.class, "has left", member::end);
         assertRefused(IllegalStateException.class, "limit of 1", array::connect);
+    }
+
+    @Test
+    void theLimitsOnMembersAreAsDocumented() {
+        assertRefused(IllegalArgumentException.class, "1 to 262144: 262145", () -> new ProcArray(262_145, 1));
+        // The largest number passes, so it is the xid that is refused.
+        assertRefused(IllegalArgumentException.class, "first xid", () -> new ProcArray(262_144, 0));
+        ProcArray array = new ProcArray();
+        for (int member = 1; member <= 1024; member++) {
+            assertEquals(member, array.connect().xid());
+        }
+        assertRefused(IllegalStateException.class, "limit of 1024", array::connect);
+    }
+
+    @Test
+    void anXidBeforeTheFirstHasFinished() {
+        ProcArray array = new ProcArray(2, 10);
+        Member idle = array.connect();
+        idle.xid();
+        idle.end();
+        assertEquals(11, array.connect().xid());
+        for (long xid : new long[] {0, 9, 10}) {
+            assertFalse(array.isRunning(xid));
+            assertEquals(OptionalInt.empty(), array.memberRunning(xid));
+        }
+        assertRefused(IllegalArgumentException.class, "xid -1", () -> array.memberRunning(-1));
+        assertRefused(IllegalArgumentException.class, "the next is 12", () -> array.memberRunning(12));
+    }
+
+    @Test
+    void onlyARunningSubxidOfTheMemberCanBeAborted() {
+        ProcArray array = new ProcArray(2, 1);
+        Member member = array.connect();
+        long kept = member.newSubxid();
+        long foreign = array.connect().newSubxid();
+        long aborted = member.newSubxid();
+        member.abortSubxidsFrom(aborted);
+        for (long xid : new long[] {member.xid(), foreign, aborted, aborted + 1}) {
+            assertRefused(IllegalArgumentException.class, "xid " + xid + " is not", () -> member.abortSubxidsFrom(xid));
+        }
+        assertEquals("1:6:1,2,3,4", member.snapshot().toString());
+        assertEquals(1, member.snapshot().finishedCount());
+        member.close();
+        assertRefused(IllegalStateException.class, "has left", () -> member.abortSubxidsFrom(kept));
+        assertRefused(IllegalStateException.class, "has left", member::newSubxid);
+        assertRefused(IllegalStateException.class, "has left", member::releaseSnapshots);
+    }
+
+    @Test
+    void aSnapshotIsBuiltOnceForEachEndOfAWriter() {
+        ProcArray array = new ProcArray(64, 10);
+        Member writer = array.connect();
+        Member reader = array.connect();
+        for (int round = 1; round <= 3; round++) {
+            writer.newSubxid();
+            writer.end();
+            assertTrue(array.isRunning(100));
+            Snapshot snapshot = reader.snapshot();
+            reader.end();
+            assertSame(snapshot, reader.snapshot());
+            assertEquals(round, array.statistics().snapshotsBuilt());
+        }
+        assertEquals(
+                "2 members, 1 writers, 6 xids assigned, 3 snapshots built",
+                array.statistics().toString());
     }
 
     @ParameterizedTest
