@@ -164,4 +164,15 @@ class DelayedLeaderTest {
         assertEquals("ArithmeticException", commit("struck", 3).step());
         assertEquals(DELAYED, commit("next", 4).state(), "nobody was kept waiting");
     }
+
+    @Test
+    void aDeposedLeaderThatWakesLateDisturbsNoLaterDelay() throws Exception {
+        Caller deposed = commit("virtual leader", 1);
+        Caller usurper = commit("platform", 2);
+        afterTheDelay(usurper);
+        usurper.step();
+        commit("virtual next leader", 3);
+        assertEquals("returned", deposed.step());
+        assertEquals("flushes to 4", afterTheDelay(commit("platform", 4)));
+    }
 }

@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.internal.Parker;
 import io.latchwork.testing.Background;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GroupCommitTest {
     private final Semaphore gate = new Semaphore(0);
@@ -164,6 +167,17 @@ class GroupCommitTest {
         assertThrows(IllegalArgumentException.class, () -> builder.fixedDelay(Duration.ofMillis(1001), 0, () -> 0));
         assertThrows(IllegalArgumentException.class, () -> builder.fixedDelay(Duration.ZERO, -1, () -> 0));
         assertThrows(IllegalArgumentException.class, () -> builder.build().awaitDurable(-1));
+    }
+
+    @Test
+    void aLogsCommitsStartWhereItWasOpenedAndEndWhereItDoes(@TempDir Path folder) throws IOException {
+        try (LogFile log = LogFile.resume(Files.write(folder.resolve("wal"), new byte[7]), 7)) {
+            long end = log.append(new byte[3]);
+            GroupCommit commit = GroupCommit.builderFor(log).build();
+            assertEquals(7, commit.durablePosition());
+            assertThrows(IllegalArgumentException.class, () -> commit.awaitDurable(end + 1));
+            assertTrue(commit.tryAwaitDurable(end));
+        }
     }
 
     /** A clock that moves only by the sleeps that it is asked for. */

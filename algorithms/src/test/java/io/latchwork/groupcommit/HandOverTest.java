@@ -1,6 +1,8 @@
 package io.latchwork.groupcommit;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.latchwork.groupcommit.SteppedCallers.Caller;
 import java.io.IOException;
@@ -43,6 +45,7 @@ class HandOverTest {
         assertEquals("returned", next.step());
         assertEquals(List.of("last"), callers.takeWoken());
         assertEquals("returned", last.step());
+        assertEquals(3, commit.statistics().largestBatch());
     }
 
     @Test
@@ -136,6 +139,17 @@ class HandOverTest {
         assertEquals("returned with the flag", plain.step());
     }
 
+    @Test
+    void aFollowerThatIsCoveredSucceedsThoughItsTimeRunsOutBeforeItIsWoken() throws Exception {
+        Caller leader = commit("leader", 1);
+        Caller timed = callers.start("timed", () -> commit.awaitDurable(1, Duration.ofSeconds(1)));
+        commit("successor", 2);
+        callers.clock.passSeconds(1);
+        callers.onNextWakeUp(() -> assertDoesNotThrow(timed::step));
+        assertEquals("returned", leader.step());
+        assertEquals("returned", timed.state());
+    }
+
     /** It may have been chosen as the successor since it decided to give up. */
     @Test
     void aFollowerThatGivesUpTakesAVacantLead() throws Exception {
@@ -183,5 +197,26 @@ class HandOverTest {
         assertEquals(0, commit.statistics().meanBatch());
         leader.step();
         assertEquals(name + "[durable to 7]", commit.toString());
+    }
+
+    @Test
+    void aShortFlushThatIsNotFollowedByProgressHasFailed() throws Exception {
+        commit = over(upTo -> Math.min(callers.flush(upTo), 1));
+        Caller leader = commit("leader", 2);
+        assertEquals("flushes to 2", leader.step());
+        assertEquals("FinalFailure", leader.step());
+        assertEquals(1, commit.durablePosition());
+    }
+
+    @Test
+    void aTryThatFindsALeaderAsksForNothing() throws Exception {
+        Caller leader = commit("leader", 1);
+        assertEquals(
+                "returned",
+                callers.start("try", () -> assertFalse(commit.tryAwaitDurable(9)))
+                        .state());
+        Caller successor = commit("successor", 2);
+        leader.step();
+        assertEquals("flushes to 2", successor.step());
     }
 }

@@ -2,6 +2,7 @@ package io.latchwork.groupcommit;
 
 import static io.latchwork.testing.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -129,5 +130,31 @@ class InspectionTest {
         }
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         assertTrue(looks >= 100 && looks <= 102 + millis / 10, looks + " looks in " + millis + " ms");
+    }
+
+    @Test
+    void aWriteGoesToItsPositionAfterOneThatFailed() throws IOException {
+        try (FileStorage storage = FileStorage.open(file, 0)) {
+            storage.write(0, new byte[2], 0, 2);
+            storage.sync();
+            cut(1);
+            assertRefused(IOException.class, "shortened", () -> storage.write(9, new byte[1], 0, 1));
+            cut(2);
+            storage.write(2, new byte[] {3}, 0, 1);
+            assertThrows(IndexOutOfBoundsException.class, () -> storage.write(9, new byte[0], 0, 1));
+            storage.write(3, new byte[] {4}, 0, 1);
+            assertThrows(IndexOutOfBoundsException.class, () -> storage.write(4, new byte[0], 0, 1));
+            storage.write(5, new byte[] {6}, 0, 1);
+        }
+        assertArrayEquals(new byte[] {0, 0, 3, 4, 0, 6}, Files.readAllBytes(file));
+    }
+
+    @Test
+    void aShortenedFileIsReportedWithBothLengths() throws IOException {
+        try (FileStorage storage = FileStorage.open(Files.write(file, new byte[] {1, 2}), 2)) {
+            cut(1);
+            assertRefused(IOException.class, "from 2 to 1 bytes", storage::sync);
+            assertRefused(IOException.class, "from 2 to 1 bytes", () -> storage.requireInPlace(true));
+        }
     }
 }

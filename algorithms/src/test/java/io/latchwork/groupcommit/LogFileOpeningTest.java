@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.internal.FileGuard;
 import io.latchwork.testing.Background.Action;
+import io.latchwork.testing.Fault;
+import io.latchwork.testing.Rewritten;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What opening a log leaves behind when it fails. */
@@ -79,6 +83,27 @@ class LogFileOpeningTest {
         assertEquals(0, descriptors());
     }
 
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    @ExtendWith(Rewritten.class)
+    void anErrorLeavesOpenAtMostTheDescriptorWhoseCloseItStruck(@TempDir Path folder) throws Exception {
+        file = Files.createFile(folder.toRealPath().resolve("struck"));
+        Fault.ONE_ALLOCATION.atEachPoint(victim -> {
+            List<LogFile> opened = new ArrayList<>();
+            if (victim.run(() -> opened.add(LogFile.resume(file, 0))) == null) {
+                opened.get(0).close();
+            }
+            assertEquals(0, descriptors());
+        });
+        Fault.ONE_ALLOCATION.atEachPoint(victim -> {
+            try (FileStorage storage = FileStorage.open(file, 0)) {
+                victim.run(storage::close);
+                assertTrue(descriptors() <= 1);
+            }
+            assertEquals(0, descriptors());
+        });
+    }
+
     private long descriptors() throws IOException {
         long count = 0;
         try (Stream<Path> links = Files.list(Path.of("/proc/self/fd"))) {
@@ -113,6 +138,13 @@ class LogFileOpeningTest {
             return assertThrows(IOException.class, () -> LogFile.create(file));
         } finally {
             System.setProperties(original);
+        }
+    }
+
+    @Test
+    void aDirectoryThatIsRefusedIsNotLeftClaimed() {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertRefused(IOException.class, "not a regular file", () -> LogFile.resume(file.getParent(), 0));
         }
     }
 }

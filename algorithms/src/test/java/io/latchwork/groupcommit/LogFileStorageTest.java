@@ -78,7 +78,8 @@ class LogFileStorageTest {
     }
 
     private static List<Action> usesOf(LogFile log) {
-        return List.of(() -> log.append(new byte[1]), log::sync, () -> log.preallocate(100));
+        return List.of(
+                () -> log.append(new byte[1]), () -> log.append(new byte[8]), log::sync, () -> log.preallocate(100));
     }
 
     @AfterEach
@@ -184,6 +185,7 @@ class LogFileStorageTest {
     @Test
     void thoseWhoWaitedForAWriteThatFailedAreRefused() throws Exception {
         LogFile log = log(1);
+        log.append(new byte[1]);
         stallsOnce = "write";
         failsOnce = "write";
         Background<?> first = Background.waiting(() -> log.append(new byte[2]));
@@ -194,7 +196,7 @@ class LogFileStorageTest {
         for (Background<?> call : behind) {
             assertSame(fault, call.thrown().getCause());
         }
-        assertCalls("write 10-12");
+        assertCalls("write 10-11");
     }
 
     @Test
@@ -242,12 +244,24 @@ class LogFileStorageTest {
         LogFile log = log(0);
         stallsOnce = "close";
         Background<?> first = Background.waiting(log::close);
-        Background<?> second = Background.waiting(log::close);
         Background<?> sync = Background.waiting(log::sync);
+        Background<?> second = Background.waiting(log::close);
         stall.release();
         first.result();
         second.result();
         assertInstanceOf(IllegalStateException.class, sync.thrown());
         assertCalls("sync", "look at last", "close");
+    }
+
+    @Test
+    void zerosNeverOverwriteARecordThatWasAppendedWhileTheyWaited() throws Exception {
+        LogFile log = log(0);
+        stallsOnce = "write";
+        Background<?> append = Background.waiting(() -> log.append(new byte[2]));
+        Background<?> zeros = Background.waiting(() -> log.preallocate(20));
+        stall.release();
+        append.result();
+        zeros.result();
+        assertCalls("write 10-12", "write 12-20", "sync", "look");
     }
 }

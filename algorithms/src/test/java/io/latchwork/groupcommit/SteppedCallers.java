@@ -11,13 +11,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Runs one caller at a time, until it sleeps, flushes or ends, and says which. A caller that is woken runs only when the
  * test lets it. One whose name starts with "virtual" stands for a virtual thread.
  */
 final class SteppedCallers implements Parker {
-    final class Caller extends Thread {
+    static final class Caller extends Thread {
         private final Background.Action call;
         private final Semaphore turn = new Semaphore(0);
         private final BlockingQueue<String> stops = new LinkedBlockingQueue<>();
@@ -56,6 +57,7 @@ final class SteppedCallers implements Parker {
     final HandClock clock = new HandClock();
     private final List<Caller> callers = new ArrayList<>();
     private final List<String> woken = new CopyOnWriteArrayList<>();
+    private final AtomicReference<Runnable> onWakeUp = new AtomicReference<>(() -> {});
     private volatile boolean over;
 
     /** Starts a call, and runs it to its first stop. */
@@ -91,6 +93,11 @@ final class SteppedCallers implements Parker {
         return names;
     }
 
+    /** Has the next thread that wakes another do this first. */
+    void onNextWakeUp(Runnable action) {
+        onWakeUp.set(action);
+    }
+
     /** Ends the calls that the test has left unfinished. */
     void abandon() throws InterruptedException {
         over = true;
@@ -112,6 +119,7 @@ final class SteppedCallers implements Parker {
 
     @Override
     public void unpark(Thread thread) {
+        onWakeUp.getAndSet(() -> {}).run();
         woken.add(thread.getName());
     }
 

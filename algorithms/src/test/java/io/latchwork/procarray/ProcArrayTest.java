@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.procarray.ProcArray.Member;
 import io.latchwork.testing.Background;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -162,5 +163,27 @@ class ProcArrayTest {
             }
         });
         assertEquals(1 + 32 * 20 * 150, array.oldestNeededXid());
+    }
+
+    @Test
+    void aSnapshotListsOnlyThoseBelowItsXmax() {
+        ProcArray array = new ProcArray(2, 1);
+        Member slow = array.connect();
+        Member quick = array.connect();
+        slow.xid();
+        assertEquals("1:1:", quick.snapshot().toString());
+        quick.xid();
+        quick.end();
+        assertEquals(3, slow.newSubxid());
+        Snapshot snapshot = quick.snapshot();
+        assertEquals("1:3:1", snapshot.toString());
+        assertEquals(List.of(1L, 3L, 1L), List.of(snapshot.xmin(), snapshot.xmax(), snapshot.finishedCount()));
+    }
+
+    @Test
+    void aMemberThatIsRefusedAnXidIsNoWriter() {
+        ProcArray array = new ProcArray(1, Long.MAX_VALUE);
+        assertRefused(IllegalStateException.class, "every xid", array.connect()::xid);
+        assertEquals(0, array.statistics().writers());
     }
 }

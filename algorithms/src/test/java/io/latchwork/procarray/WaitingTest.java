@@ -2,6 +2,7 @@ package io.latchwork.procarray;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.groupclog.GroupUpdate;
@@ -10,6 +11,8 @@ import io.latchwork.procarray.ProcArray.Member;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.Victim;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -97,5 +100,61 @@ class WaitingTest {
                     },
                     scene -> scene.arrayLock.unlockExclusive()));
         }
+    }
+
+    @Test
+    void ofTwoWhoWaitForTheLastPlaceOneIsRefused() throws Exception {
+        Scene scene = new Scene();
+        Callable<String> connect = () -> {
+            try {
+                return "number " + scene.array.connect().number();
+            } catch (IllegalStateException full) {
+                return "refused";
+            }
+        };
+        scene.arrayLock.lockShared();
+        Background<String> first = Background.call(connect).asleep();
+        Background<String> second = Background.call(connect).asleep();
+        scene.arrayLock.unlockShared();
+        assertEquals(Set.of("number 2", "refused"), Set.of(first.result(), second.result()));
+    }
+
+    @Test
+    void aSnapshotTakenWhileAnAbortWaitsDoesNotOutliveIt() throws Exception {
+        Scene scene = new Scene();
+        scene.arrayLock.lockShared();
+        Background<?> abort = Background.waiting(() -> scene.writer.abortSubxidsFrom(scene.subxid));
+        assertTrue(scene.array.isRunning(scene.subxid));
+        scene.arrayLock.unlockShared();
+        abort.result();
+        assertFalse(scene.array.isRunning(scene.subxid));
+    }
+
+    @Test
+    void aLeaverThatWaitsForTheArrayKeepsNobodyFromAnXid() throws Exception {
+        Scene scene = new Scene();
+        scene.arrayLock.lockShared();
+        Background<?> leaver = Background.waiting(scene.reader::close);
+        assertTrue(scene.xidLock.tryLockExclusive());
+        scene.xidLock.unlockExclusive();
+        scene.arrayLock.unlockShared();
+        leaver.result();
+    }
+
+    @Test
+    void aSubxidIsNotTakenBeforeTheXidLock() throws Exception {
+        LWLock xidLock = new LWLock();
+        ProcArray array = new ProcArray(
+                1,
+                Long.MAX_VALUE - 1,
+                Layout.DENSE,
+                List.of(new LWLock(), xidLock).iterator()::next,
+                GroupUpdate::new);
+        Member member = array.connect();
+        member.xid(); // the last, so that an attempt to take another shows
+        xidLock.lockExclusive();
+        Background<?> caller = Background.waiting(member::newSubxid);
+        xidLock.unlockExclusive();
+        assertInstanceOf(IllegalStateException.class, caller.thrown());
     }
 }
