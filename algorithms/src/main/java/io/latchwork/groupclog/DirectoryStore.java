@@ -98,7 +98,7 @@ final class DirectoryStore implements PageStore {
         }
         if (saved == null && !readOnly) {
             createHorizonFile(0, List.of());
-        } else if (saved != null && saved.isEmpty()) {
+        } else if (saved != null && saved.wasEmpty()) {
             // A crash in the first open leaves it so, but nothing writes a segment before this file has its header.
             if (!counts.isEmpty()) {
                 throw LostFileException.changed(horizonPath, "emptied; delete it to take the segments as they are");

@@ -36,18 +36,21 @@ final class HorizonFile implements Closeable {
     private static final int RUN_BYTES = 16;
 
     // Closing any descriptor of a file drops the process's locks on it, so its readers share their descriptors.
+    // That includes the position in the file, so they read only while they open it, under this monitor.
     private static final List<HorizonFile> READERS = new ArrayList<>();
 
     private final Path path;
     private final boolean readOnly;
     private final FileGuard guard;
     private final RandomAccessFile file;
+    private boolean wasEmpty;
     private long horizon;
     private List<Run> runs = List.of();
     private int listOffset = HEADER_BYTES;
     // Where a list may be in force. After a failed write of the header, that is the old list or the new one.
     private int busyFrom = HEADER_BYTES;
     private int busyTo = HEADER_BYTES;
+    private boolean listInDoubt;
 
     private HorizonFile(Path path, FileGuard guard, boolean readOnly) throws IOException {
         this.path = path;
@@ -61,9 +64,7 @@ final class HorizonFile implements Closeable {
         guard = otherReader.guard;
         readOnly = true;
         file = otherReader.file;
-        if (!isEmpty()) {
-            read();
-        }
+        read();
     }
 
     /** Guards and reads a file that exists. */
@@ -100,9 +101,7 @@ final class HorizonFile implements Closeable {
         try {
             opened = new HorizonFile(path, guard, readOnly);
             opened.requireInPlace(); // so both have opened the same file
-            if (!opened.isEmpty()) {
-                opened.read();
-            }
+            opened.read();
             return opened;
         } catch (Throwable e) {
             HorizonFile toClose = opened;
@@ -125,6 +124,11 @@ final class HorizonFile implements Closeable {
         return horizon;
     }
 
+    /** Returns whether it was empty when it was opened. */
+    boolean wasEmpty() {
+        return wasEmpty;
+    }
+
     List<Run> runs() {
         return runs;
     }
@@ -137,7 +141,6 @@ final class HorizonFile implements Closeable {
     boolean isIntact() throws IOException {
         try {
             Contents found = parse();
-            boolean listInDoubt = busyTo - busyFrom != bytesOf(runs);
             return found.horizon() >= horizon
                     && (listInDoubt
                             || (found.listOffset() == listOffset && found.runs().equals(runs)));
@@ -167,6 +170,7 @@ final class HorizonFile implements Closeable {
             file.getFD().sync();
             busyFrom = Math.min(busyFrom, offset);
             busyTo = Math.max(busyTo, offset + bytes);
+            listInDoubt = true;
         }
         writeHeader(newHorizon, offset, newRuns);
         accept(newHorizon, offset, newRuns);
@@ -205,8 +209,11 @@ final class HorizonFile implements Closeable {
     private record Contents(long horizon, int listOffset, List<Run> runs) {}
 
     private void read() throws IOException {
-        Contents found = parse();
-        accept(found.horizon(), found.listOffset(), found.runs());
+        wasEmpty = isEmpty();
+        if (!wasEmpty) {
+            Contents found = parse();
+            accept(found.horizon(), found.listOffset(), found.runs());
+        }
     }
 
     private void accept(long newHorizon, int offset, List<Run> newRuns) {
@@ -216,6 +223,7 @@ final class HorizonFile implements Closeable {
         listOffset = offset;
         busyFrom = offset;
         busyTo = end;
+        listInDoubt = false;
     }
 
     private Contents parse() throws IOException {

@@ -101,15 +101,17 @@ final class Segment {
         }
     }
 
-    /** Expects no more of a page than these bytes hold, and returns whether more was durable. */
+    /**
+     * Counts no more of a page as durable than these bytes hold, and returns whether the file has more. The answer stays
+     * true until they are written, so a caller that has failed to list the lower count is told again.
+     */
     boolean expectNoMoreThan(int page, byte[] bytes) {
         int count = countOf(bytes);
         synchronized (this) {
-            boolean falls = page < durable.length && count < durable[page];
-            if (falls) {
+            if (page < durable.length && count < durable[page]) {
                 durable = with(durable, page, count);
             }
-            return falls;
+            return page < known.length && count < known[page];
         }
     }
 
