@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,5 +90,31 @@ class CommitLogStatisticsTest {
         assertEquals(
                 "8 hits, 1 misses, 1 pages read, 0 written, 2 groups, mean size 3.5, largest 5",
                 log.statistics().toString());
+    }
+
+    @Test
+    void theGroupsOfBanksAreAddedUp() {
+        assertEquals("0 groups, mean size 0.0, largest 0", new GroupStatistics(0, 0, 0).toString());
+        GroupStatistics sum = new GroupStatistics(1, 4, 5).plus(new GroupStatistics(3, 6, 4));
+        assertEquals(List.of(4L, 10L, 5), List.of(sum.groups(), sum.followers(), sum.largestGroup()));
+    }
+
+    @Test
+    void aChangeThatJoinsAGroupAfterItsMissIsNoHit() throws Exception {
+        List<LWLock> locks = new ArrayList<>();
+        WatchedStore store = new WatchedStore();
+        Supplier<LWLock> noted = () -> {
+            locks.add(new LWLock());
+            return locks.get(locks.size() - 1);
+        };
+        CommitLog log =
+                store.open(CommitLog.builder().toy(noted, Parker.system()).buffers(1));
+        log.setStatus(1, COMMITTED);
+        store.beforeNext("write 0", () -> locks.removeIf(lock -> !lock.tryLockExclusive()));
+        Background<?> writer = Background.run(() -> log.setStatus(WatchedStore.PAGE, COMMITTED))
+                .asleep();
+        locks.forEach(LWLock::unlockExclusive);
+        writer.result();
+        assertEquals(List.of(0L, 2L, 2L, 1L), cacheCounts(log));
     }
 }

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
@@ -90,5 +92,23 @@ class GroupUpdateTest {
         });
         assertEquals(64_000, count);
         assertTrue(group.statistics().followers() > 0);
+    }
+
+    @Test
+    void aLeaderReturnsAfterOneApplication() throws Exception {
+        CompletableFuture<String> outcome = new CompletableFuture<>();
+        lock.lockExclusive();
+        Background.run(() -> {
+                    group.update(() -> {
+                        if (++count > 1) {
+                            outcome.complete("applied again");
+                            new Semaphore(0).acquire(); // or it would spin for ever
+                        }
+                    });
+                    outcome.complete("returned");
+                })
+                .asleep();
+        lock.unlockExclusive();
+        assertEquals("returned", Background.call(outcome::get).result());
     }
 }
