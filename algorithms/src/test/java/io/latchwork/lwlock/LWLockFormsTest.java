@@ -157,6 +157,21 @@ class LWLockFormsTest {
         assertEquals(ASLEEP, sleepers.resume("last"), "one that is counted already may queue again");
     }
 
+    @Test
+    void theCountOfWokenThreadsDoesNotOverflow() throws Exception {
+        Field state = LWLock.class.getDeclaredField("state");
+        state.setAccessible(true);
+        LWLock barging = sleepers.lock(Policy.BARGING);
+        barging.lockExclusive();
+        for (String reader : List.of("first", "second")) {
+            assertEquals(ASLEEP, sleepers.start(reader, taking(barging::lockShared)));
+        }
+        state.setLong(barging, state.getLong(barging) + ((LWLock.MAX_COUNT - 1) << 24));
+        barging.downgrade();
+        assertEquals("first", sleepers.takeWoken());
+        assertTrue(barging.toString().endsWith("[1 shared, waiters queued, 1048575 woken]"), barging::toString);
+    }
+
     private static Callable<Boolean> taking(Action call) {
         return () -> {
             call.run();

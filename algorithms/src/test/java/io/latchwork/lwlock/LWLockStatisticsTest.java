@@ -48,6 +48,11 @@ class LWLockStatisticsTest {
     }
 
     @Test
+    void theTextGivesMilliseconds() {
+        assertEquals("2 waits for 1.5 ms", new LWLockStatistics(2, 1_500_000).toString());
+    }
+
+    @Test
     void aUsersLockHasARunningClock() throws Exception {
         for (LWLock.Policy policy : LWLock.Policy.values()) {
             LWLock usual = new LWLock(policy);

@@ -53,6 +53,6 @@ class LedgerTest {
             }
         }
         long bytes = threads.getCurrentThreadAllocatedBytes() - before;
-        assertTrue(bytes <= 2 * 16 * tickets.length, bytes + " bytes");
+        assertTrue(bytes <= 2L * 16 * tickets.length, bytes + " bytes");
     }
 }

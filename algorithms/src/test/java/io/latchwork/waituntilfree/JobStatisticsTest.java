@@ -40,6 +40,11 @@ class JobStatisticsTest {
     }
 
     @Test
+    void theTextGivesMilliseconds() {
+        assertEquals("3 jobs, 2 waits for 1.5 ms", new JobStatistics(3, 2, 1_500_000).toString());
+    }
+
+    @Test
     void aJobThatFailsCounts() {
         assertThrows(
                 ExecutionException.class,
