@@ -131,6 +131,11 @@ class LWLockFormsTest {
     }
 
     @Test
+    void aPolicyCanBeChosenByName() {
+        assertEquals(Policy.FAIR_TO_WRITERS, Policy.valueOf("FAIR_TO_WRITERS"));
+    }
+
+    @Test
     void aTryThroughTheViewTakesItsOwnMode() {
         assertTrue(write.tryLock());
         assertFalse(read.tryLock());
