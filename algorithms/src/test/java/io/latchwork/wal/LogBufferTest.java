@@ -25,7 +25,7 @@ class LogBufferTest {
         assertEquals(17, flusher.result());
     }
 
-    private static <T> T idle(Class<T> type) {
+    static <T> T idle(Class<T> type) {
         return type.cast(
                 Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, given) -> null));
     }
