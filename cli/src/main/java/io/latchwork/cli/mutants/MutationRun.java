@@ -77,6 +77,10 @@ public final class MutationRun {
         List<Trial> trials = broken
                 ? List.of()
                 : new Trials(copies, checks, history, deadline, progress).run(mutants, wishes.deep, wishes.slowest);
+        boolean checksAreMissing = !Result.having(Verdict.INCOMPLETE, results).isEmpty();
+        if (checksAreMissing) {
+            trials = trials.stream().map(Trial::withoutSomeChecks).toList();
+        }
         Report report = new Report("bugs --mutants", trials);
         report.put("baseline", results);
         results.stream()
@@ -88,7 +92,7 @@ public final class MutationRun {
             String why = "INCOMPLETE: no mutant was tried" + (broken ? ", since a check fails without any." : ".");
             report.add(new Case("mutants", JobRunner.WHOLE_JOB, Tone.UNFINISHED, why, "", 0));
             report.conclude(why);
-        } else if (!Result.having(Verdict.INCOMPLETE, results).isEmpty()) {
+        } else if (checksAreMissing) {
             report.conclude("Some checks did not finish without a mutant, and were left out.");
         }
         if (wishes.resume) {

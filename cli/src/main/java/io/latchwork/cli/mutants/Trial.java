@@ -28,6 +28,14 @@ public record Trial(
         NOT_TRIED
     }
 
+    /** Returns the verdict if some checks were left out, any of which might have caught a survivor. */
+    Trial withoutSomeChecks() {
+        String why = "nothing caught it, but some checks did not finish without a mutant";
+        return status == Status.SURVIVED
+                ? new Trial(key, name, kind, file, line, diff, Status.UNFINISHED, null, why, seconds)
+                : this;
+    }
+
     static Trial of(Mutant mutant, Status status, @Nullable String check, String reason, double seconds) {
         return new Trial(
                 mutant.key(),

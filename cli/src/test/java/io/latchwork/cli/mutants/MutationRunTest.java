@@ -8,6 +8,8 @@ import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.library.LibraryCopy;
 import io.latchwork.cli.library.Sources;
+import io.latchwork.cli.report.Report;
+import io.latchwork.cli.report.TextFormat;
 import io.latchwork.cli.run.Build;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.InScratch;
@@ -72,6 +74,7 @@ class MutationRunTest extends InScratch {
             """;
 
     private Build build;
+    private Report report;
 
     @BeforeEach
     void buildTheLibrary() throws IOException {
@@ -98,7 +101,7 @@ class MutationRunTest extends InScratch {
     private String progressOfARun(String moreTests, String doubled) throws Exception {
         compile(write("GateTest.java", TESTS.formatted(moreTests, doubled)), build.testClasses("algorithms"));
         StringWriter progress = new StringWriter();
-        new MutationRun(new LibraryCopy(build, scratch), List.of(Key.LWLOCK))
+        report = new MutationRun(new LibraryCopy(build, scratch), List.of(Key.LWLOCK))
                 .run(
                         new MutationRun.Wishes(
                                 List.of(), List.of(Harness.PROPERTIES), false, true, Duration.ofSeconds(14)),
@@ -136,6 +139,14 @@ class MutationRunTest extends InScratch {
                 verdicts(second),
                 second);
         assertFalse(second.contains("GateTest.counts"), "its lambda has only been renumbered");
+    }
+
+    @Test
+    void nothingSurvivesACheckThatDidNotRun() throws Exception {
+        progressOfARun("@Test void crashes() { Runtime.getRuntime().halt(1); }", "0");
+        String text = new TextFormat(false).write(report);
+        assertTrue(text.contains("UNFINISHED Gate.twice:return") && !text.contains("SURVIVED"), text);
+        assertEquals(3, report.exitStatus());
     }
 
     @Test
