@@ -50,8 +50,7 @@ final class Pursuit {
         this.checks = checks;
         this.chances = chances;
         this.slowest = slowest;
-        checks.forEach(check -> Optional.ofNullable(earlier.get(check.edition()))
-                .ifPresent(meeting -> meetings.put(check.edition(), meeting)));
+        meetings.putAll(earlier);
         checks.stream().filter(check -> endingOf(check) == Ending.UNFINISHED).forEach(waitedInVain::add);
     }
 

@@ -17,8 +17,10 @@ import java.util.Map;
 
 /** A copy of the library that takes one mutant after another, and a JVM for each harness that outlives them. */
 final class WarmBench implements Bench {
-    /** Longer than the ten seconds after which a test reports a blocked call itself. */
-    private static final double PATIENCE_SECONDS = 15;
+    /** A test that reports a stranded call itself may look twice, for ten seconds each time. */
+    private static final double PATIENCE_ASLEEP_SECONDS = 25;
+
+    private static final double PATIENCE_BUSY_SECONDS = 15;
 
     private static final double GLANCE_SECONDS = 0.4;
     private static final double WARM_UP_SECONDS = 2;
@@ -79,8 +81,9 @@ final class WarmBench implements Bench {
             workers.put(check.harness(), worker);
         }
         double usual = SLOWDOWN * check.seconds() + (worker.isCold() ? WARM_UP_SECONDS : 0);
-        double allowed = usual + (patiently ? PATIENCE_SECONDS : GLANCE_SECONDS);
-        Order order = new Order(check.key(), check.name(), library.toString(), libraryVersion, allowed, allowed);
+        double sleep = usual + (patiently ? PATIENCE_ASLEEP_SECONDS : GLANCE_SECONDS);
+        double work = usual + (patiently ? PATIENCE_BUSY_SECONDS : GLANCE_SECONDS);
+        Order order = new Order(check.key(), check.name(), library.toString(), libraryVersion, sleep, work);
         Answer answer = worker.ask(order, deadline.atMost(LONGEST_ANSWER));
         // An abandoned search of the model checker is never taken up again.
         if (worker.isSpent() || (check.harness() == Harness.MODEL && answer.outcome() == Outcome.ASLEEP)) {
