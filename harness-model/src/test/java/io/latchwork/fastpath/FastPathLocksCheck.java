@@ -67,6 +67,15 @@ class FastPathLocksCheck {
                 .complete();
     }
 
+    /** A listing and a move take no lock of their own, so nothing keeps them apart from other calls. */
+    @Test
+    void listingsAndMoves() {
+        Model.of(SlotClients.class)
+                .scripts("move | move", "two-weak | move", "connect weak disconnect | list", "connect weak | move")
+                .goals("moved", "listed key 0", "read 0 through the table")
+                .complete();
+    }
+
     /** The first scan may take a registration away just as it is used, and the second relies on what is left. */
     @Test
     void twoThreadsThatRegisterAgain() {

@@ -107,6 +107,10 @@ public final class SlotClients extends Clients {
                 yield "disconnected";
             }
             case "list" -> list();
+            case "move" -> {
+                locks.moveToTable(key, key.hashCode());
+                yield "moved";
+            }
             default -> throw new IllegalArgumentException(operation);
         };
     }
@@ -161,6 +165,9 @@ public final class SlotClients extends Clients {
     protected String atRest() {
         require(locks.strongCount(0) == 0, "CountsBalance: the counter is raised at rest");
         require(table.isEmpty() && list().equals("listed nothing"), "a lock is left at rest");
+        for (Slots<Integer> own : backends) {
+            require(own == null || own.key(0) == null, "a slot keeps a key that nobody holds");
+        }
         return "";
     }
 }
