@@ -112,7 +112,9 @@ class FastPathLocksTest {
         assertThrows(OutOfMemoryError.class, () -> locks.lockInTable(b, "t", HASH, SHARE, 0));
         assertNotEquals(NO_SLOT, lock("t", ACCESS_SHARE, NO_SLOT));
 
-        table.beforeTaking = table.grants::getAsBoolean;
+        table.beforeTaking = () -> {
+            throw new OutOfMemoryError("injected");
+        };
         assertThrows(OutOfMemoryError.class, () -> locks.lockInTable(b, "t", HASH, SHARE, 0));
         assertThrows(OutOfMemoryError.class, () -> locks.moveToTable("t", HASH));
         assertEquals(0, locks.strongCount(HASH));
@@ -158,8 +160,12 @@ class FastPathLocksTest {
     @Test
     void aLockThatIsReleasedWhileItsKeyIsComparedIsNotMoved() {
         int slot = lock("t", ACCESS_SHARE, NO_SLOT);
-        @SuppressWarnings("EqualsHashCode") // the hash is passed beside it
         Object likeT = new Object() {
+            @Override
+            public int hashCode() {
+                return HASH;
+            }
+
             @Override
             public boolean equals(Object other) {
                 unlock("t", slot, ACCESS_SHARE);

@@ -71,7 +71,12 @@ class FastPathLocksCheck {
     @Test
     void listingsAndMoves() {
         Model.of(SlotClients.class)
-                .scripts("move | move", "two-weak | move", "connect weak disconnect | list", "connect weak | move")
+                .scripts(
+                        "move | move",
+                        "try-strong | move",
+                        "two-weak | move",
+                        "connect weak disconnect | list",
+                        "connect weak | move")
                 .goals("moved", "listed key 0", "read 0 through the table")
                 .complete();
     }
@@ -82,6 +87,13 @@ class FastPathLocksCheck {
         Model.of(SlotClients.class)
                 .scripts("weak | strong strong", "weak weak:2 | try-strong strong:2")
                 .goals("read 1 through a slot", "read 2 through a slot")
+                .complete();
+    }
+
+    @Test
+    void registrationsAreAtomic() {
+        Model.of(Registrations.class)
+                .scripts("0 | 1", "0 | deregister", "0 1 | deregister")
                 .complete();
     }
 
