@@ -55,7 +55,7 @@ class AllocationTest {
 
     @Test
     void aLockTakesAtMost32Bytes() {
-        long bytes = ClassLayout.parseInstance(new LWLock()).instanceSize();
+        long bytes = sizeOf(new LWLock());
         assertTrue(bytes <= 32, bytes + " bytes");
     }
 
@@ -112,7 +112,7 @@ class AllocationTest {
             }
         };
         read.run();
-        long handle = ClassLayout.parseInstance(kept).instanceSize();
+        long handle = sizeOf(kept);
         assertEquals(handle, bytesPerCall(read));
     }
 
@@ -160,6 +160,12 @@ class AllocationTest {
             backend.lock("u", LockMode.SHARE, SECOND);
             backend.unlockAll();
         }));
+    }
+
+    private static long sizeOf(Object object) {
+        // Otherwise JOL starts other JVMs to inspect this one, which takes seconds and is needed only for addresses.
+        System.setProperty("jol.skipHotspotSAAttach", "true");
+        return ClassLayout.parseInstance(object).instanceSize();
     }
 
     /** Rounds down, since the JVM itself allocates a little now and then, and any object is at least 16 bytes. */
