@@ -1,9 +1,8 @@
 package io.latchwork.transactions;
 
 import io.latchwork.LockMode;
+import io.latchwork.internal.Hashes;
 import io.latchwork.internal.Waits;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <K> the type of a lock's key
  */
-@SuppressWarnings("ReferenceEquality") // equal entries are different parts of one lock's history
 final class LockJournal<K> {
     /** The holds of one mode on one key that were taken between one savepoint and the next. */
     static final class Entry<K> {
@@ -27,27 +25,83 @@ final class LockJournal<K> {
         private @Nullable Entry<K> older;
         private @Nullable Entry<K> newer;
         private @Nullable Entry<K> olderOfSameLock;
+        private @Nullable Entry<K> nextInBucket;
 
         private Entry(K key, LockMode mode) {
             this.key = Objects.requireNonNull(key, "key");
             this.mode = Objects.requireNonNull(mode, "mode");
             hash = key.hashCode();
         }
+    }
 
-        /** Entries are equal if they are for the same lock. */
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Entry<?> entry && mode == entry.mode && Objects.equals(key, entry.key);
+    /**
+     * A hash table of one entry for each lock. A rollback must work on a full heap, and {@code HashMap.remove} can allocate
+     * when many keys collide. Here only {@link #makeRoom} allocates, and only {@link #get} calls a key's {@code equals}.
+     */
+    private static final class Index<K> {
+        private @Nullable Entry<K>[] buckets = newBuckets(8);
+        private int size;
+
+        /** Returns the entry that is for the same lock. */
+        @Nullable
+        Entry<K> get(Entry<K> like) {
+            Entry<K> entry = buckets[bucketOf(like)];
+            while (entry != null
+                    && !(entry.hash == like.hash && entry.mode == like.mode && Objects.equals(like.key, entry.key))) {
+                entry = entry.nextInBucket;
+            }
+            return entry;
         }
 
-        @Override
-        public int hashCode() {
-            return hash;
+        void makeRoom() {
+            if (size < buckets.length) {
+                return;
+            }
+            @Nullable Entry<K>[] old = buckets;
+            buckets = newBuckets(2 * old.length);
+            size = 0;
+            for (Entry<K> first : old) {
+                for (Entry<K> entry = first, next; entry != null; entry = next) {
+                    next = entry.nextInBucket;
+                    add(entry);
+                }
+            }
+        }
+
+        void add(Entry<K> entry) {
+            int bucket = bucketOf(entry);
+            entry.nextInBucket = buckets[bucket];
+            buckets[bucket] = entry;
+            size++;
+        }
+
+        void remove(Entry<K> entry) {
+            int bucket = bucketOf(entry);
+            Entry<K> before = Objects.requireNonNull(buckets[bucket]);
+            if (before == entry) {
+                buckets[bucket] = entry.nextInBucket;
+            } else {
+                while (before.nextInBucket != entry) {
+                    before = Objects.requireNonNull(before.nextInBucket);
+                }
+                before.nextInBucket = entry.nextInBucket;
+            }
+            entry.nextInBucket = null;
+            size--;
+        }
+
+        private int bucketOf(Entry<K> entry) {
+            return Hashes.index(entry.hash, buckets.length);
+        }
+
+        @SuppressWarnings("unchecked")
+        private static <K> @Nullable Entry<K>[] newBuckets(int count) {
+            return (Entry<K>[]) new Entry<?>[count];
         }
     }
 
     private final Waits.Internals<K> backend;
-    private final Map<Entry<K>, Entry<K>> newestOfLock = new HashMap<>();
+    private final Index<K> newestOfLock = new Index<>();
     private @Nullable Entry<K> newest;
 
     LockJournal(Waits.Internals<K> backend) {
@@ -61,6 +115,12 @@ final class LockJournal<K> {
         if (last != null && last.savepoint == savepoint) {
             return last;
         }
+        if (last == null) {
+            newestOfLock.makeRoom();
+        } else {
+            newestOfLock.remove(last);
+        }
+        newestOfLock.add(entry);
         entry.savepoint = savepoint;
         entry.olderOfSameLock = last;
         entry.older = newest;
@@ -68,7 +128,6 @@ final class LockJournal<K> {
             newest.newer = entry;
         }
         newest = entry;
-        newestOfLock.put(entry, entry); // last, since it can run out of memory after it has added the entry
         return entry;
     }
 
@@ -89,7 +148,7 @@ final class LockJournal<K> {
         for (Entry<K> older = entry.olderOfSameLock;
                 older != null && older.savepoint >= since;
                 older = entry.olderOfSameLock) {
-            drop(entry); // first, since the key's equals may throw
+            drop(entry);
             older.holds += entry.holds;
             entry = older;
         }
@@ -125,7 +184,7 @@ final class LockJournal<K> {
         }
     }
 
-    /** Forgets every hold. Clearing the map would cost by the most that it ever held. */
+    /** Forgets every hold. Clearing the index would cost by the most that it ever held. */
     void clear() {
         while (newest != null) {
             drop(newest);
@@ -133,10 +192,9 @@ final class LockJournal<K> {
     }
 
     private void drop(Entry<K> entry) {
-        if (entry.olderOfSameLock == null) {
-            newestOfLock.remove(entry);
-        } else {
-            newestOfLock.replace(entry, entry.olderOfSameLock);
+        newestOfLock.remove(entry);
+        if (entry.olderOfSameLock != null) {
+            newestOfLock.add(entry.olderOfSameLock);
         }
         if (entry.older != null) {
             entry.older.newer = entry.newer;

@@ -5,6 +5,7 @@ import static io.latchwork.transactions.Bulletin.NONE;
 
 import io.latchwork.DeadlockException;
 import io.latchwork.LockMode;
+import io.latchwork.internal.Parker;
 import io.latchwork.internal.Patience;
 import io.latchwork.internal.SharedTable;
 import io.latchwork.internal.Waits;
@@ -17,10 +18,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 
 /**
  * The waits for what other clients do. Each is a wait for a lock, either a VXID or a {@link Gate}, and so takes part in
  * deadlock detection. Each returns whether it ended before its deadline.
+ *
+ * <p>No gate is opened when a client has taken its first snapshot, has begun, or has released its locks. A waiter that
+ * finds it in the middle of such a step sleeps briefly and looks again. The step waits for no client's lock, but its thread
+ * may be held up for long.
  *
  * <p><b>Invariants.</b> NoEarlyReturn: a wait for an xid succeeds only once every later snapshot shows it as finished.
  * NoOlderSnapshot: after a wait for older snapshots no other client has one, and none is pinned. That holds because a
@@ -28,6 +34,8 @@ import java.util.OptionalInt;
  * A checkpoint's pin is left out, because its callback may wait for the waiter's locks, in a cycle that nothing would see.
  */
 final class SessionWaits {
+    private static final long PAUSE_NANOS = 1_000_000;
+
     private SessionWaits() {}
 
     static boolean forXid(Session<?> waiter, long xid, Deadline deadline)
@@ -83,8 +91,7 @@ final class SessionWaits {
         start(waiter);
         String description = "a snapshot older than " + snapshot;
         for (Session<?> other : waiter.system.roster.list()) {
-            if (other != waiter
-                    && !other.gate.awaitWhile(() -> holdsOlder(other, rank), waiter.internals, description, deadline)) {
+            if (other != waiter && !forOlderSnapshotOf(other, waiter, rank, description, deadline)) {
                 return end(waiter, false);
             }
         }
@@ -102,15 +109,40 @@ final class SessionWaits {
     static boolean forIdle(Session<?> session, String waiterName, Deadline deadline) throws InterruptedException {
         Waits.Party waiter = Waits.outsider(session.system.locks, waiterName);
         try {
-            return session.gate.awaitWhile(() -> isStillAwaited(session), waiter, "the end of a transaction", deadline);
+            BooleanSupplier willOpenGate = () -> isStillAwaited(session) && session.internals.isInTransaction();
+            while (session.gate.awaitWhile(willOpenGate, waiter, "the end of a transaction", deadline)) {
+                if (!isStillAwaited(session)) {
+                    return true;
+                }
+                if (!pause(session, deadline)) { // it is beginning, or releasing its locks
+                    return false;
+                }
+            }
+            return false;
         } catch (DeadlockException e) {
             throw new AssertionError("nobody waits for one who holds nothing", e);
         }
     }
 
+    private static boolean forOlderSnapshotOf(
+            Session<?> other, Session<?> waiter, long rank, String description, Deadline deadline)
+            throws IOException, DeadlockException, InterruptedException {
+        BooleanSupplier showsOlder = () -> holdsOlder(other, rank, /* ifUnknown= */ false);
+        while (other.gate.awaitWhile(showsOlder, waiter.internals, description, deadline)) {
+            if (!holdsOlder(other, rank, /* ifUnknown= */ true)) {
+                return true;
+            }
+            waiter.refuseIfStoppedOrCancelled();
+            if (!pause(other, deadline)) {
+                return false;
+            }
+        }
+        return false;
+    }
+
     /** The VXID is read first, because ending it is the volatile write that precedes the opening of the gate. */
-    private static boolean holdsOlder(Session<?> session, long rank) {
-        while (session.internals.isInTransaction() && session.bulletin.phase() != IDLE) {
+    private static boolean holdsOlder(Session<?> session, long rank, boolean ifUnknown) {
+        if (session.internals.isInTransaction() && session.bulletin.phase() != IDLE) {
             long oldest = session.bulletin.shownRank();
             if (oldest != NONE) {
                 return oldest < rank;
@@ -118,7 +150,7 @@ final class SessionWaits {
             if (!session.member.holdsSnapshot()) {
                 return false;
             }
-            letItFinish(); // it is in the middle of taking its first, which may be older
+            return ifUnknown; // it is in the middle of taking its first, which may be older
         }
         return false;
     }
@@ -134,18 +166,18 @@ final class SessionWaits {
     }
 
     private static boolean isBusy(Session<?> session) {
-        while (session.bulletin.phase() != IDLE) {
-            if (session.internals.isInTransaction()) {
-                return true;
-            }
-            letItFinish(); // it is beginning or releasing its locks, and will not open the gate after that
-        }
-        return false;
+        return session.bulletin.phase() != IDLE;
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // the yield is for speed, not for correctness
-    private static void letItFinish() {
-        Thread.yield();
+    /** Gives a session time to finish a step. Returns false, without sleeping, once the deadline has passed. */
+    private static boolean pause(Session<?> awaited, Deadline deadline) throws InterruptedException {
+        long nanos = deadline.nanosLeft();
+        if (nanos == 0) {
+            return false;
+        }
+        Parker.system().parkNanos(awaited, nanos == SharedTable.FOREVER ? PAUSE_NANOS : Math.min(nanos, PAUSE_NANOS));
+        Patience.refuseIfInterrupted();
+        return true;
     }
 
     private static boolean forVxid(Session<?> waiter, Vxid vxid, long nanos)

@@ -2,14 +2,18 @@ package io.latchwork.groupclog;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.internal.Parker;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.Background.Action;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,6 +46,27 @@ class GroupUpdateTest {
         assertEquals(5, appliers.size());
         assertEquals(Set.of(members.get(0).thread()), Set.copyOf(appliers));
         assertEquals(4, group.statistics().followers());
+    }
+
+    @Test
+    @SuppressWarnings("deprecation") // JDK 17 has no threadId
+    void aCallerDoesNotSleepWhileItHasSpinsLeft() throws Exception {
+        GroupUpdate<Action, Exception> tireless =
+                new GroupUpdate<>(lock, Action::run, Parker.system(), Integer.MAX_VALUE);
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        lock.lockExclusive();
+        Background<?> caller = Background.run(() -> tireless.update(() -> count++));
+        try {
+            // Processor time is the only sign that it has tried the lock.
+            while (!caller.isDone() && threads.getThreadCpuTime(caller.thread().getId()) < 30_000_000) {
+                assertNotEquals(Thread.State.WAITING, caller.thread().getState());
+                LockSupport.parkNanos(1_000_000);
+            }
+        } finally {
+            lock.unlockExclusive();
+        }
+        caller.result();
+        assertEquals(1, count);
     }
 
     @Test

@@ -60,6 +60,17 @@ class TreeStatusTest {
         }
     }
 
+    @Test
+    void aSubxidFollowsATopThatHadCommittedAlready() throws IOException {
+        CommitLog log = store.open(1);
+        log.setStatus(1, COMMITTED);
+        store.failNext("write 1"); // when the first subxid's page makes room for the second's
+        long[] subxids = {PAGE, 2 * PAGE};
+        assertRefused(IOException.class, "injected", () -> log.setTreeStatus(1, subxids, COMMITTED, 0));
+        assertEquals(SUB_COMMITTED, log.status(PAGE));
+        assertTrue(log.didCommit(PAGE));
+    }
+
     private static long[] subxidsOf(long top) {
         return new long[] {top + 13, top + 4, top + 9, top + 7, top + 6};
     }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.PageStore;
@@ -18,6 +19,7 @@ import io.latchwork.testing.Background;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -187,6 +189,32 @@ class LockJournalTest {
         long kept = watched.stream().filter(key -> !key.refersTo(null)).count();
         assertTrue(kept <= 3, kept + " keys are kept for the two locks that a rollback would release");
         owner.close();
+    }
+
+    /** The locks are also held from before, so that the lock manager has no table to shrink. */
+    @Test
+    void aRollbackNeedsNoMemoryHoweverManyKeysCollide() throws Exception {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long fewestBytes = Long.MAX_VALUE;
+        for (int round = 0; round < 5; round++) { // code that runs for the first time may allocate
+            try (Transaction<Key> transaction = client.begin()) {
+                lockMany(transaction);
+                Savepoint savepoint = transaction.savepoint();
+                lockMany(transaction);
+                long before = threads.getCurrentThreadAllocatedBytes();
+                savepoint.rollback();
+                fewestBytes = Math.min(fewestBytes, threads.getCurrentThreadAllocatedBytes() - before);
+                locks.status().forEach(row -> transaction.unlock(row.key(), row.mode()));
+                assertHeld(List.of(), round);
+            }
+        }
+        assertEquals(0, fewestBytes);
+    }
+
+    private void lockMany(Transaction<Key> transaction) throws Exception {
+        for (int id = 0; id < 40; id++) {
+            transaction.lock(new Key(id), SHARE);
+        }
     }
 
     private Key watch(int id) {
