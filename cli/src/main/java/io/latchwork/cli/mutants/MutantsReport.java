@@ -19,13 +19,13 @@ public record MutantsReport(List<Trial> trials) {
         for (Trial trial : trials) {
             Tone tone = toneOf(trial.status());
             tone = tone.compareTo(worst) > 0 ? worst : tone;
-            String news = trial.status() + ": " + (trial.check() == null ? "" : trial.check() + ": ") + trial.reason();
+            String news = trial.status() + ": " + trial.story();
             report.add(new Case(trial.key() + ".mutants", trial.name(), tone, news, trial.diff(), trial.seconds()));
             if (trial.status() == Status.SURVIVED || trial.status() == Status.UNFINISHED) {
                 String key = trial.key().equals(Mutant.SHARED) ? "" : " " + trial.key();
                 String repeat = "./latchwork bugs --mutants" + key + " --only " + trial.name();
                 report.add(new Finding(
-                        tone, trial.status() + " " + trial.name(), trial.reason(), trial.diff(), null, repeat));
+                        tone, trial.status() + " " + trial.name(), trial.story(), trial.diff(), null, repeat));
             }
         }
         report.add(new Matrix(

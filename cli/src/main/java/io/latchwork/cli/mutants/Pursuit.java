@@ -117,12 +117,12 @@ final class Pursuit {
                     : "it passed the checks that reach it, " + passed + " in all";
             return Trial.of(mutant, Status.SURVIVED, null, why, seconds);
         }
-        String why = first(Ending.UNFINISHED)
-                .or(() -> first(Ending.SEEMS_BUSY))
-                .or(() -> first(Ending.SEEMS_ASLEEP))
-                .map(check -> check.fullName() + ": " + textOf(check))
-                .orElse("it passed " + passed + " of its " + checks.size() + " checks, and the others were not run");
-        return Trial.of(mutant, Status.UNFINISHED, null, why, seconds);
+        // One that only seems to hang might yet have passed.
+        Optional<Check> hung = first(Ending.UNFINISHED);
+        String why = hung.map(this::textOf)
+                .orElse("it passed " + passed + " of its " + checks.size()
+                        + " checks, and the others did not run to their end");
+        return Trial.of(mutant, Status.UNFINISHED, hung.map(Check::fullName).orElse(null), why, seconds);
     }
 
     private Optional<Check> next() {

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of one mutant, as it appears in JSON.
  *
- * @param check the check that caught it
+ * @param check the check that caught it, or else one that hung or crashed on it
  * @param reason that check's failure, the recorded reason why it changes no behaviour, or why nothing caught it
  */
 public record Trial(
@@ -26,6 +26,11 @@ public record Trial(
         SURVIVED,
         UNFINISHED,
         NOT_TRIED
+    }
+
+    /** Returns the reason, after the check that it concerns. */
+    String story() {
+        return check == null ? reason : check + ": " + reason;
     }
 
     /** Returns the verdict if some checks were left out, any of which might have caught a survivor. */

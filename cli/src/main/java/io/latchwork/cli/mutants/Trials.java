@@ -120,7 +120,7 @@ public final class Trials {
         pursuit.catcher().ifPresent(check -> chances.noteCatch(check, mutant));
         Trial trial = pursuit.trial(Deadline.secondsSince(start));
         if (hasWork) {
-            String why = trial.check() != null ? trial.check() : trial.reason();
+            String why = trial.status() == Status.CAUGHT ? trial.check() : trial.story();
             progress.println("%-10s %s at %s: %s".formatted(trial.status(), trial.name(), mutant.place(), why));
         }
         return Optional.of(trial);

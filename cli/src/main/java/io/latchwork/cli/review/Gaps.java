@@ -3,18 +3,29 @@ package io.latchwork.cli.review;
 import io.latchwork.cli.Harness;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.Coverage;
+import io.latchwork.cli.mutants.Trial;
+import io.latchwork.cli.mutants.Trial.Status;
 import io.latchwork.cli.review.Warning.Kind;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Finds the parts of a change that the checks passed only because they never looked at them. */
 record Gaps(Classes library, Coverage.Reach reach) {
     /** The kinds that keep a review from being green. */
-    static final Set<Kind> KINDS = Set.of(Kind.NOT_EXECUTED, Kind.NO_CONCURRENT_CHECK, Kind.CLAIM_CHANGED);
+    static final Set<Kind> KINDS = Set.of(
+            Kind.NOT_EXECUTED,
+            Kind.NO_CONCURRENT_CHECK,
+            Kind.MUTANTS_SURVIVE,
+            Kind.MUTANTS_NOT_TRIED,
+            Kind.CLAIM_CHANGED);
 
     List<Warning> in(ChangedFile file) throws IOException {
         String path = file.path();
@@ -53,12 +64,43 @@ record Gaps(Classes library, Coverage.Reach reach) {
         return gaps;
     }
 
+    /**
+     * A line that can be changed with every check still passing is not checked, although it is executed. A mutant that
+     * hangs a check is no such sign, since a review of it would not be green.
+     */
+    static List<Warning> among(List<Trial> mutants) {
+        List<Trial> survivors = mutants.stream()
+                .filter(trial -> trial.status() == Status.SURVIVED)
+                .toList();
+        List<Trial> untried = mutants.stream()
+                .filter(trial -> trial.status() == Status.NOT_TRIED
+                        || (trial.status() == Status.UNFINISHED && trial.check() == null))
+                .toList();
+        List<Warning> gaps = new ArrayList<>();
+        gaps.addAll(byFile(survivors, Kind.MUTANTS_SURVIVE, "whose mutants no check catches"));
+        gaps.addAll(byFile(untried, Kind.MUTANTS_NOT_TRIED, "whose mutants need a longer --budget"));
+        return gaps;
+    }
+
+    private static List<Warning> byFile(List<Trial> mutants, Kind kind, String what) {
+        Map<String, Set<Integer>> lines = new TreeMap<>();
+        mutants.forEach(trial ->
+                lines.computeIfAbsent(trial.file(), first -> new TreeSet<>()).add(trial.line()));
+        return lines.entrySet().stream()
+                .map(file -> new Warning(
+                        kind,
+                        file.getKey(),
+                        "touches lines of " + Path.of(file.getKey()).getFileName() + " " + what + ": "
+                                + join(file.getValue())))
+                .toList();
+    }
+
     private boolean isRaced(String file, Collection<Integer> lines) {
         return reach.checksAt(file, lines).stream()
                 .anyMatch(check -> check.harness().equals(Harness.MODEL.toString()));
     }
 
-    private static String join(List<Integer> lines) {
+    private static String join(Collection<Integer> lines) {
         return lines.stream().map(String::valueOf).collect(Collectors.joining(", "));
     }
 }

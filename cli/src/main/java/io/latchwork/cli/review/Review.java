@@ -55,6 +55,7 @@ final class Review {
 
     private static final Duration FOR_CHECKS_AND_MUTANTS = Duration.ofMinutes(4);
     private static final Duration LEAST_FOR_MUTANTS = Duration.ofSeconds(20);
+    private static final Duration STRICT_FOR_MUTANTS = Duration.ofMinutes(30);
 
     /** What the flags ask for. */
     record Wishes(boolean strict, boolean keepGoing, boolean benchmarks, boolean hasBudget) {}
@@ -119,6 +120,7 @@ final class Review {
             addGaps(newCode, reach);
             proveTheInvariantsOfTheBase();
             mutants = tryMutants(newCode, reach);
+            warnings.addAll(Gaps.among(mutants));
         } else if (!newCode.isEmpty()) {
             notChecked.add("Which changed lines the checks reach, and their mutants: some checks did not pass.");
         }
@@ -231,11 +233,11 @@ final class Review {
                 .toList();
         Duration time = wishes.hasBudget()
                 ? deadline.left().dividedBy(wishes.benchmarks() ? 2 : 1)
-                : Collections.max(List.of(usualEnd.left(), LEAST_FOR_MUTANTS));
+                : Collections.max(List.of(usualEnd.left(), wishes.strict() ? STRICT_FOR_MUTANTS : LEAST_FOR_MUTANTS));
         progress.println("Mutants of the changed lines: " + mutants.size());
         History none = new History(scratch.newFolder(), false);
         return new Trials(new LibraryCopy(build, scratch), Check.of(reach), none, new Deadline(time), progress)
-                .run(mutants, false, time);
+                .run(mutants, false, deadline.left());
     }
 
     private void measure(Key key, Base base, Map<Key, BenchRunner.Outcome> into)

@@ -56,7 +56,7 @@ public final class ReviewCommand implements Callable<Integer> {
             names = "--strict",
             description = {
                 "Exits 3 if no check reaches a changed line, or no concurrent one a changed class with shared state,",
-                "or if the change alters what a protocol claims."
+                "if a mutant of a changed line survives or is not tried, or if the change alters what a protocol claims."
             })
     boolean strict;
 

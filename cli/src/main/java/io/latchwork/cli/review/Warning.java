@@ -11,6 +11,8 @@ record Warning(Kind kind, String file, String message) {
         NOT_EXECUTED,
         NO_CONCURRENT_CHECK,
         NOT_RACED,
+        MUTANTS_SURVIVE,
+        MUTANTS_NOT_TRIED,
         CLAIM_CHANGED,
         BASE_INVARIANTS_KEPT
     }

@@ -134,6 +134,7 @@ class TrialsTest extends InScratch {
         for (String behaviour : List.of("sleeps", "spins", "crashes")) {
             Trial trial = trial(check(behaviour), check("passes"));
             assertEquals(Status.UNFINISHED, trial.status(), behaviour);
+            assertEquals("lwlock properties " + behaviour, trial.check());
             assertEquals(3, reportOf(trial).exitStatus());
         }
     }

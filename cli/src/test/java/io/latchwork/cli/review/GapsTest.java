@@ -9,6 +9,7 @@ import io.latchwork.cli.check.CheckRun;
 import io.latchwork.cli.library.Classes;
 import io.latchwork.cli.library.Coverage;
 import io.latchwork.cli.library.Sources;
+import io.latchwork.cli.mutants.Trial;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.TextFormat;
 import io.latchwork.cli.run.Deadline;
@@ -121,6 +122,31 @@ class GapsTest extends InScratch {
         List<Warning> mereWarning = warnings.subList(1, 2);
         assertEquals(0, report(mereWarning, true).exitStatus());
         assertTrue(conclusion(mereWarning).contains("Checked within these bounds"));
+    }
+
+    private static Trial mutant(int line, Trial.Status status, String check) {
+        return new Trial("lwlock", "A.add:" + line, "swap", FILE, line, "", status, check, "", 0);
+    }
+
+    @Test
+    void aLineWhoseMutantsPassOrWereNotTriedFailsAStrictReview() throws Exception {
+        assertEquals(List.of(), gaps(List.of("adds"), List.of("makes"), 5));
+        List<Warning> warnings = Gaps.among(List.of(
+                mutant(1, Trial.Status.CAUGHT, "adds"),
+                mutant(2, Trial.Status.EQUIVALENT, null),
+                mutant(3, Trial.Status.UNFINISHED, "hangs"),
+                mutant(4, Trial.Status.UNFINISHED, null),
+                mutant(5, Trial.Status.SURVIVED, null),
+                mutant(5, Trial.Status.SURVIVED, null),
+                mutant(6, Trial.Status.NOT_TRIED, null)));
+        assertEquals(
+                "2 passed, 0 failed. NOT FULLY CHECKED."
+                        + " The change touches lines of A.java whose mutants no check catches: 5."
+                        + " The change touches lines of A.java whose mutants need a longer --budget: 4, 6.",
+                conclusion(warnings));
+        assertEquals(0, report(warnings, false).exitStatus());
+        assertEquals(3, report(warnings.subList(0, 1), true).exitStatus());
+        assertEquals(3, report(warnings.subList(1, 2), true).exitStatus());
     }
 
     @Test
