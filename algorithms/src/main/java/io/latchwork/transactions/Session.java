@@ -73,8 +73,9 @@ final class Session<K> {
 
     void begin(long serial) throws IOException {
         roster.refuseIfStopped();
-        if (closed || bulletin.phase() != IDLE) {
-            requireUsable();
+        int phase = bulletin.phase(); // only once, since another thread may be ending a commit
+        if (closed || phase != IDLE) {
+            requireUsable(phase);
             throw new IllegalStateException(
                     this + " is already in transaction " + backend.vxid().orElseThrow());
         }
@@ -120,7 +121,11 @@ final class Session<K> {
 
     /** Throws if the client is closed, or another thread is in the middle of a wait or a commit for it. */
     void requireUsable() {
-        if (bulletin.phase() == COMMITTING) {
+        requireUsable(bulletin.phase());
+    }
+
+    private void requireUsable(int phase) {
+        if (phase == COMMITTING) {
             throw new IllegalStateException(this + " is busy until its commit has finished");
         }
         internals.requireReady();
