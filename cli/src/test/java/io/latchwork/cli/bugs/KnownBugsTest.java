@@ -22,7 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class KnownBugsTest {
-    private static final Pattern CHECK = Pattern.compile("@(?:Test|Property|Example)\\b.*?void (\\w+)", Pattern.DOTALL);
+    private static final Pattern CHECK =
+            Pattern.compile("@(?:Test|ParameterizedTest|Property|Example)\\b.*?void (\\w+)", Pattern.DOTALL);
 
     @ParameterizedTest
     @EnumSource
@@ -52,8 +53,26 @@ class KnownBugsTest {
                         .filter(check -> check.harness() == harness)
                         .forEach(check -> named.add(check.name()));
             }
+            if (harness == Harness.PROPERTIES) {
+                named.removeAll(unitTests(key));
+            }
             assertEquals(checks(key, harness), named, "the " + harness + " checks after 'Caught by:' in " + key);
         }
+    }
+
+    /** A bug may name one of these as a check of the properties, but they need not be named. */
+    private static Set<String> unitTests(Key key) throws IOException {
+        Set<String> names = new TreeSet<>();
+        Path folder = Settings.checkout().resolve("algorithms/src/test/java/io/latchwork/" + key);
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*Test.java")) {
+            for (Path file : files) {
+                String type = file.getFileName().toString().replace(".java", "");
+                CHECK.matcher(Files.readString(file))
+                        .results()
+                        .forEach(match -> names.add(type + "." + match.group(1)));
+            }
+        }
+        return names;
     }
 
     private static Set<String> checks(Key key, Harness harness) throws IOException {
