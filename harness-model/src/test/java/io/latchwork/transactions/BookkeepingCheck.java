@@ -57,7 +57,14 @@ class BookkeepingCheck {
 
     @Test
     void oneTransactionIsNotTakenForTheNext() {
-        untimed(Successors.class, "end begin | list", "begin | list", "end | take-over", "take release | look")
+        untimed(
+                        Successors.class,
+                        "end begin | list",
+                        "begin | list",
+                        "end | take-over",
+                        "release | look",
+                        "take | await",
+                        "take release | await")
                 .goals("listed the first", "listed the next", "busy", "take-over")
                 .bounded(Settings.bound(2, 3));
     }

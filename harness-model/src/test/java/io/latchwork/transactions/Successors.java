@@ -23,7 +23,7 @@ import java.util.List;
  * end} it, {@code wait} outside a transaction for another to {@code unlock}, and {@code begin} the next. It may {@code take}
  * and {@code release} a snapshot. Another thread may {@code take-over} the client once it is idle, as after a commit in
  * flight. Others {@code list} the transactions, ask for the {@code blockers} of the first, or {@code look} for older
- * snapshots.
+ * snapshots or {@code await} their end. None is older, but a single look cannot tell that of one that is being taken.
  */
 public final class Successors extends Clients {
     private final Parker parker = Parker.system();
@@ -53,7 +53,9 @@ public final class Successors extends Clients {
         system.statuses.status(first.xid()); // caches its page
         first.savepoint();
         oldest = first.snapshot();
-        first.releaseSnapshots();
+        if (!arguments[0].startsWith("release")) {
+            first.releaseSnapshots();
+        }
         other.lock("row", SHARE_UPDATE_EXCLUSIVE);
         now = Duration.ofSeconds(1).toNanos();
         endedBefore = arguments[0].startsWith("begin") || arguments[0].startsWith("wait");
@@ -84,6 +86,7 @@ public final class Successors extends Clients {
             case "list" -> rows = system.activity();
             case "blockers" -> require(firstRow.blockers().isEmpty(), "a transaction that has ended has blockers");
             case "look" -> require(other.tryAwaitOlderSnapshots(oldest, Duration.ZERO), "no snapshot is older");
+            case "await" -> other.awaitOlderSnapshots(oldest);
             default -> throw new IllegalArgumentException(operation);
         }
         return operation;
