@@ -94,7 +94,8 @@ final class WatchedDisk extends FileSystemProvider {
 
     /** Returns the calls that match and were made since this was last asked. */
     synchronized List<String> calls(String pattern) {
-        List<String> matching = calls.stream().filter(call -> call.matches(pattern)).toList();
+        List<String> matching =
+                calls.stream().filter(call -> call.matches(pattern)).toList();
         calls.clear();
         return matching;
     }
