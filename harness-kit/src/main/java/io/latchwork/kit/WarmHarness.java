@@ -48,15 +48,15 @@ public final class WarmHarness {
         System.setOut(System.err);
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         Gson gson = new Gson();
-        try {
-            WarmHarness harness = new WarmHarness();
-            for (String line = orders.readLine(); line != null; line = orders.readLine()) {
-                answers.println(Answer.PREFIX + gson.toJson(harness.carryOut(gson.fromJson(line, Order.class))));
-            }
-        } catch (RuntimeException | Error e) {
-            e.printStackTrace();
+        // Checks may leave threads behind, which would keep the JVM alive and the command waiting.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
+            System.err.println(thrown);
+            Runtime.getRuntime().halt(1);
+        });
+        WarmHarness harness = new WarmHarness();
+        for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+            answers.println(Answer.PREFIX + gson.toJson(harness.carryOut(gson.fromJson(line, Order.class))));
         }
-        // Checks may have left threads behind.
         Runtime.getRuntime().halt(0);
     }
 
