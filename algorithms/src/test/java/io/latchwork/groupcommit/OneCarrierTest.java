@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.testing.Background;
 import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.VirtualThreads;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,10 +21,7 @@ class OneCarrierTest {
 
         @SuppressWarnings("ThreadPriorityCheck") // on one carrier, only a yield lets the others run
         public static void main(String[] arguments) throws Exception {
-            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            ThreadFactory threads = (ThreadFactory) Class.forName("java.lang.Thread$Builder")
-                    .getMethod("factory")
-                    .invoke(builder);
+            ThreadFactory threads = VirtualThreads.factory();
             AtomicBoolean overlapped = new AtomicBoolean();
             try (LogFile log = LogFile.create(Path.of(System.getProperty("file")))) {
                 Background.together(threads, 4, client -> {

@@ -13,6 +13,7 @@ import io.latchwork.lockmanager.LockManager;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.readmostly.ReadMostlyLock;
 import io.latchwork.testing.Background;
+import io.latchwork.testing.VirtualThreads;
 import io.latchwork.waituntilfree.WaitUntilFree;
 import java.time.Duration;
 import java.util.Arrays;
@@ -53,10 +54,7 @@ class ManyThreadsTest {
                 return Thread::new;
             }
             assumeTrue(Runtime.version().feature() >= 21, "virtual threads need Java 21");
-            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
-                    .getMethod("factory")
-                    .invoke(builder);
+            return VirtualThreads.factory();
         }
     }
 

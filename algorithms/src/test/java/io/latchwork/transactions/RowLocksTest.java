@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.DeadlockException;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.VirtualThreads;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
@@ -33,10 +34,7 @@ class RowLocksTest {
         private final Semaphore places = new Semaphore(8);
 
         public static void main(String[] arguments) throws Exception {
-            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            ThreadFactory threads = (ThreadFactory) Class.forName("java.lang.Thread$Builder")
-                    .getMethod("factory")
-                    .invoke(builder);
+            ThreadFactory threads = VirtualThreads.factory();
             new Crowd().run(threads, 5000);
             System.out.println("nothing was lost");
         }

@@ -10,6 +10,7 @@ import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.lockmanager.LockManager;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.VirtualThreads;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import io.latchwork.wal.WriteAheadLog;
@@ -41,7 +42,7 @@ class VirtualThreadsTest {
         private final long[] lastWriters = new long[8];
 
         public static void main(String[] arguments) throws Exception {
-            new Crowd().run(virtualThreads());
+            new Crowd().run(VirtualThreads.factory());
         }
 
         private void run(ThreadFactory threads) throws Exception {
@@ -102,7 +103,7 @@ class VirtualThreadsTest {
                     .log(WriteAheadLog.builder().segmentBytes(4096).bufferBytes(512))
                     .open(directory, 0, (xid, record) -> {})) {
                 Semaphore places = new Semaphore(BACKENDS);
-                Background.together(virtualThreads(), COUNT, number -> {
+                Background.together(VirtualThreads.factory(), COUNT, number -> {
                     places.acquire();
                     try (Client<String> client = durable.connect("client")) {
                         commit(client.begin(), number);
@@ -135,12 +136,6 @@ class VirtualThreadsTest {
                 savedCount += checkpoint.includes(xid) ? 1 : 0;
             }
         }
-    }
-
-    private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
-        Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-        return (ThreadFactory)
-                Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
     }
 
     @ParameterizedTest

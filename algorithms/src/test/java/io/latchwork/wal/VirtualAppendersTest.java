@@ -11,12 +11,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.testing.Background;
 import io.latchwork.testing.OnlyCarrier;
 import io.latchwork.testing.OtherJvm;
+import io.latchwork.testing.VirtualThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.ThreadFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -35,7 +35,7 @@ class VirtualAppendersTest {
                 .segmentBytes(1 << 16)
                 .bufferBytes(1 << 13)
                 .open(directory)) {
-            Background.together(virtualThreads(), threads, number -> {
+            Background.together(VirtualThreads.factory(), threads, number -> {
                 Thread.currentThread().interrupt();
                 long end = append(log, quarter(number));
                 if (number % 2 == 0) {
@@ -65,12 +65,6 @@ class VirtualAppendersTest {
                         "-Dlog=" + directory));
     }
 
-    private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
-        Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-        return (ThreadFactory)
-                Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
-    }
-
     /** A commit can join another's flush only if the sync before it has not pinned the carrier. */
     static final class OneCarrier {
         private static final int MOST_COMMITS = 2000;
@@ -78,7 +72,7 @@ class VirtualAppendersTest {
         public static void main(String[] arguments) throws Exception {
             try (WriteAheadLog log =
                     WriteAheadLog.builder().segmentBytes(1 << 20).open(Path.of(System.getProperty("log")))) {
-                Background.together(virtualThreads(), 8, client -> {
+                Background.together(VirtualThreads.factory(), 8, client -> {
                     for (int round = 0; round < MOST_COMMITS && !hasShared(log); round++) {
                         commit(log, "x");
                     }
