@@ -3,7 +3,7 @@ package io.latchwork.lwlock;
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Stopwatch;
 import io.latchwork.testing.FirstUse;
-import io.latchwork.testing.HookedClock;
+import io.latchwork.testing.HandClock;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +13,8 @@ class LWLockFirstUseTest {
         private static final Duration HOUR = Duration.ofHours(1);
 
         // The stopwatch is first read just after a waiter has locked the queue.
-        private final Stopwatch stopwatch = new Stopwatch(new HookedClock(this::fromHere));
+        private final Stopwatch stopwatch =
+                new Stopwatch(HandClock.showing(Duration.ZERO).afterEachReading(this::fromHere));
         private final LWLock lock = new LWLock(new Tuning(LWLock.Policy.FAIR_TO_WRITERS, 1, this, stopwatch));
         private boolean timeIsUp;
 

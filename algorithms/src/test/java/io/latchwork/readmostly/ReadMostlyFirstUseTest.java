@@ -3,7 +3,7 @@ package io.latchwork.readmostly;
 import io.latchwork.internal.Stopwatch;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.testing.FirstUse;
-import io.latchwork.testing.HookedClock;
+import io.latchwork.testing.HandClock;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -15,8 +15,8 @@ class ReadMostlyFirstUseTest {
                 1,
                 1,
                 1,
-                new HookedClock(this::atTheClock),
-                new Stopwatch(new HookedClock(this::fromHere)));
+                HandClock.showing(Duration.ZERO).afterEachReading(this::atTheClock),
+                new Stopwatch(HandClock.showing(Duration.ZERO).afterEachReading(this::fromHere)));
         private long inSlot;
         private int readings;
 

@@ -11,7 +11,6 @@ import io.latchwork.internal.Stopwatch;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.lwlock.Sleepers;
 import io.latchwork.testing.HandClock;
-import io.latchwork.testing.HookedClock;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,7 +146,7 @@ class ReadMostlyFormsTest {
     @Test
     void aWriterDoesNotWaitForAReaderThatHasJustLeft() throws Exception {
         List<Long> staying = new ArrayList<>();
-        Stopwatch hooked = new Stopwatch(new HookedClock(() -> {
+        Stopwatch hooked = new Stopwatch(HandClock.showing(Duration.ZERO).afterEachReading(() -> {
             staying.forEach(lock::unlockShared);
             staying.clear();
         }));

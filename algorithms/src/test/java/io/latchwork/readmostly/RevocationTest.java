@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.internal.Stopwatch;
 import io.latchwork.lwlock.LWLock;
 import io.latchwork.lwlock.Sleepers;
-import io.latchwork.testing.HookedClock;
+import io.latchwork.testing.HandClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -22,7 +22,12 @@ class RevocationTest {
     private final Queue<Runnable> steps = new ArrayDeque<>();
 
     private final ReadMostlyLock lock = new ReadMostlyLock(
-            sleepers.lock(LWLock.Policy.FAIR_TO_WRITERS), 2, 256, 0, sleepers, new Stopwatch(new HookedClock(() -> {
+            sleepers.lock(LWLock.Policy.FAIR_TO_WRITERS),
+            2,
+            256,
+            0,
+            sleepers,
+            new Stopwatch(HandClock.showing(Duration.ZERO).afterEachReading(() -> {
                 if (!steps.isEmpty()) {
                     steps.remove().run();
                 }

@@ -5,9 +5,29 @@ import io.latchwork.internal.Stopwatch;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A clock for statistics that moves only when a test says so. */
+/** A clock that moves only when a test says so, and can run another party's step in the middle of a call that reads it. */
 public final class HandClock implements Parker {
     private final AtomicLong now = new AtomicLong(Long.MAX_VALUE - 1); // it soon wraps around
+    private volatile Background.Action hook = () -> {};
+
+    public static HandClock showing(Duration time) {
+        HandClock clock = new HandClock();
+        clock.set(time.toNanos());
+        return clock;
+    }
+
+    /** The step runs on the reader's thread, after the time has been read. */
+    public HandClock afterEachReading(Background.Action step) {
+        hook = step;
+        return this;
+    }
+
+    public void afterNextReading(Background.Action step) {
+        hook = () -> {
+            hook = () -> {};
+            step.run();
+        };
+    }
 
     public Stopwatch stopwatch() {
         return new Stopwatch(this);
@@ -27,7 +47,15 @@ public final class HandClock implements Parker {
 
     @Override
     public long nanoTime() {
-        return now.get();
+        long reading = now.get();
+        try {
+            hook.run();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+        return reading;
     }
 
     @Override

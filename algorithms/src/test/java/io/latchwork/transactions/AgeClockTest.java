@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.internal.Stopwatch;
+import io.latchwork.testing.HandClock;
 import io.latchwork.transactions.Transactions.Client;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,7 +21,7 @@ class AgeClockTest extends InMemory {
     private static final long BUSY = Duration.ofMillis(90).toNanos();
     private static final long CALM = Duration.ofMillis(110).toNanos();
 
-    private final HookedClock clock = new HookedClock();
+    private final HandClock clock = HandClock.showing(Duration.ofHours(1));
     private final AgeClock ages = new AgeClock(new Stopwatch(clock));
     private final List<Thread> ofOtherTests = allTickers();
     private final List<Long> ticks = new CopyOnWriteArrayList<>();

@@ -16,6 +16,7 @@ import io.latchwork.lockmanager.LockManager;
 import io.latchwork.procarray.ProcArray;
 import io.latchwork.procarray.Snapshot;
 import io.latchwork.testing.Background;
+import io.latchwork.testing.HandClock;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
@@ -144,7 +145,7 @@ class ClientTest extends InMemory {
 
     @Test
     void aShutdownThatReturnsInTheMiddleOfABeginRefusesIt() throws Exception {
-        HookedClock clock = new HookedClock();
+        HandClock clock = HandClock.showing(Duration.ofHours(1));
         Transactions<String> timed = timedBy(clock);
         Client<String> client = timed.connect("late");
         clock.afterNextReading(() -> assertTrue(timed.tryShutdown(Duration.ZERO)));

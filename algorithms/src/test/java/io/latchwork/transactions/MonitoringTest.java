@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.LockWait;
 import io.latchwork.testing.Background;
+import io.latchwork.testing.HandClock;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** The numbers that listings and statistics give, by a clock that moves by hand. */
 class MonitoringTest extends InMemory {
-    private final HookedClock clock = new HookedClock();
+    private final HandClock clock = HandClock.showing(Duration.ofHours(1));
     private final Transactions<String> timed = timedBy(clock);
 
     @Test
