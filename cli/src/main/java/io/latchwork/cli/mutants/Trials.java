@@ -27,7 +27,7 @@ public final class Trials {
     /** A lane spends much of its time waiting for checks that sleep. */
     private static final int LANES_PER_CORE = 2;
 
-    /** A check that is this quick gets a control after every catch, and a slower one only if it has had none. */
+    /** A check that is this quick gets a control after every catch, and a slower one until it has passed one. */
     private static final double QUICK_SECONDS = 0.3;
 
     private final LibraryCopy copies;
@@ -117,7 +117,10 @@ public final class Trials {
         } else if (earlier.isEmpty()) {
             return Optional.of(Trial.of(mutant, Status.NOT_TRIED, null, "the budget ran out before it was tried", 0));
         }
-        pursuit.catcher().ifPresent(check -> chances.noteCatch(check, mutant));
+        pursuit.catcher().ifPresent(check -> {
+            chances.noteCatch(check, mutant);
+            controlled.add(check.fullName());
+        });
         Trial trial = pursuit.trial(Deadline.secondsSince(start));
         if (hasWork) {
             String why = trial.status() == Status.CAUGHT ? trial.check() : trial.story();
@@ -127,7 +130,7 @@ public final class Trials {
     }
 
     private boolean needsControl(Check check) {
-        return check.seconds() < QUICK_SECONDS || (!history.passesWarm(check) && controlled.add(check.fullName()));
+        return check.seconds() < QUICK_SECONDS || !(history.passesWarm(check) || controlled.contains(check.fullName()));
     }
 
     /**

@@ -19,10 +19,10 @@ import io.latchwork.kit.Answer;
 import io.latchwork.kit.Answer.Outcome;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +34,7 @@ class TrialsTest extends InScratch {
     private static final Mutant MUTANT = Mutant.in(
             FILE, "open", List.of(ITS_LINE), Kind.SKIP_CALL, "-wake();\n+wake(); // removed\n", copies -> Map.of());
 
-    private final List<String> ran = new ArrayList<>();
+    private final List<String> ran = new CopyOnWriteArrayList<>();
     private boolean resume;
     private Duration budget = HOUR;
     private Duration slowest = HOUR;
@@ -155,6 +155,18 @@ class TrialsTest extends InScratch {
     @Test
     void aCheckThatFailsWithoutTheMutantTooCatchesNothing() throws Exception {
         assertEquals(Status.UNFINISHED, trial(check("alwaysFails")).status());
+    }
+
+    @Test
+    void aSlowCheckThatFailedItsControlCatchesNoLaterMutantEither() throws Exception {
+        List<Mutant> mutants = List.of(MUTANT, MUTANT.named(MUTANT.name() + "-2"));
+        LibraryCopy copies = new LibraryCopy(Build.of(checkout), scratch);
+        History history = new History(checkout.resolve("history"), false);
+        Trials trials = new Trials(
+                copies, FakeBench::new, List.of(check("alwaysFails", 1)), history, new Deadline(HOUR), quiet);
+        assertEquals(
+                List.of(Status.UNFINISHED, Status.UNFINISHED),
+                trials.run(mutants, false, HOUR).stream().map(Trial::status).toList());
     }
 
     @Test
