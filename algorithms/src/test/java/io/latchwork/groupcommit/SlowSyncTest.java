@@ -3,15 +3,12 @@ package io.latchwork.groupcommit;
 import static io.latchwork.testing.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.latchwork.testing.SyncOnlyChannel;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.channels.CompletionHandler;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,12 +42,11 @@ class SlowSyncTest {
         return field;
     }
 
-    private static final class Device extends AsynchronousFileChannel {
-        private final AsynchronousFileChannel real;
+    private static final class Device extends SyncOnlyChannel {
         long millisPerSync;
 
         Device(AsynchronousFileChannel real) {
-            this.real = real;
+            super(real);
         }
 
         @Override
@@ -58,61 +54,6 @@ class SlowSyncTest {
             if (millisPerSync > 0) {
                 assertDoesNotThrow(() -> Thread.sleep(millisPerSync));
             }
-        }
-
-        @Override
-        public boolean isOpen() {
-            return real.isOpen();
-        }
-
-        @Override
-        public void close() throws IOException {
-            real.close();
-        }
-
-        @Override
-        public long size() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public AsynchronousFileChannel truncate(long size) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public <A> void lock(long at, long size, boolean shared, A tag, CompletionHandler<FileLock, ? super A> then) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Future<FileLock> lock(long at, long size, boolean shared) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public FileLock tryLock(long at, long size, boolean shared) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public <A> void read(ByteBuffer bytes, long at, A tag, CompletionHandler<Integer, ? super A> then) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Future<Integer> read(ByteBuffer bytes, long at) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public <A> void write(ByteBuffer bytes, long at, A tag, CompletionHandler<Integer, ? super A> then) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Future<Integer> write(ByteBuffer bytes, long at) {
-            throw new UnsupportedOperationException();
         }
     }
 }

@@ -3,16 +3,14 @@ package io.latchwork.wal;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.latchwork.testing.SyncOnlyChannel;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.channels.CompletionHandler;
-import java.nio.channels.FileLock;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
@@ -38,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 
 /**
  * A view of real files that shows a test each call on them, such as {@code sync 0.control} or {@code move 3.wal}. The
@@ -260,13 +257,12 @@ final class WatchedDisk extends FileSystemProvider {
         }
     }
 
-    private final class WatchedChannel extends AsynchronousFileChannel {
+    private final class WatchedChannel extends SyncOnlyChannel {
         private final Path path;
-        private final AsynchronousFileChannel channel;
 
         WatchedChannel(Path path, AsynchronousFileChannel channel) {
+            super(channel);
             this.path = path;
-            this.channel = channel;
         }
 
         @Override
@@ -277,22 +273,9 @@ final class WatchedDisk extends FileSystemProvider {
 
         @Override
         public void close() throws IOException {
-            channel.close();
+            super.close();
             show("close", path);
         }
-
-        // spotless:off
-        @Override public boolean isOpen() { return channel.isOpen(); }
-        @Override public FileLock tryLock(long at, long size, boolean shared) throws IOException { return channel.tryLock(at, size, shared); }
-        @Override public long size() { throw unused(); }
-        @Override public AsynchronousFileChannel truncate(long size) { throw unused(); }
-        @Override public Future<FileLock> lock(long at, long size, boolean shared) { throw unused(); }
-        @Override public Future<Integer> read(ByteBuffer bytes, long at) { throw unused(); }
-        @Override public Future<Integer> write(ByteBuffer bytes, long at) { throw unused(); }
-        @Override public <A> void lock(long at, long size, boolean shared, A given, CompletionHandler<FileLock, ? super A> then) { throw unused(); }
-        @Override public <A> void read(ByteBuffer bytes, long at, A given, CompletionHandler<Integer, ? super A> then) { throw unused(); }
-        @Override public <A> void write(ByteBuffer bytes, long at, A given, CompletionHandler<Integer, ? super A> then) { throw unused(); }
-        // spotless:on
     }
 
     private final class WatchedSystem extends FileSystem {

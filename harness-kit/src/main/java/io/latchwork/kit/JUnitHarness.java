@@ -66,16 +66,9 @@ public final class JUnitHarness implements TestExecutionListener {
         plans.forEach(plan -> launcher.execute(plan, new JUnitHarness(events)));
     }
 
-    private static TestPlan discover(Launcher launcher, Request request) {
+    static TestPlan discover(Launcher launcher, Request request) {
         boolean named = !request.names().isEmpty();
-        return discover(
-                launcher,
-                request,
-                named ? isUnitTest(request.names().get(0)) : Boolean.getBoolean(Settings.UNIT_TESTS));
-    }
-
-    static TestPlan discover(Launcher launcher, Request request, boolean unitTests) {
-        boolean named = !request.names().isEmpty();
+        boolean unitTests = named ? isUnitTest(request.names().get(0)) : Boolean.getBoolean(Settings.UNIT_TESTS);
         PostDiscoveryFilter requested = test -> FilterResult.includedIf(nameOf(test.getSource())
                 .map(name -> request.includes(name)
                         && (named || Settings.deep() || !test.getTags().contains(ONLY_WHEN_DEEP)))

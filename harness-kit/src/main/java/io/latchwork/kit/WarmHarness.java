@@ -93,7 +93,7 @@ public final class WarmHarness {
 
     private Answer list(Order order) {
         Request all = new Request(Path.of(""), order.key(), List.of());
-        TestPlan plan = JUnitHarness.discover(launcher, all, Boolean.getBoolean(Settings.UNIT_TESTS));
+        TestPlan plan = JUnitHarness.discover(launcher, all);
         Map<String, String> classes = new LinkedHashMap<>();
         for (TestIdentifier engine : plan.getRoots()) {
             for (TestIdentifier test : plan.getDescendants(engine)) {

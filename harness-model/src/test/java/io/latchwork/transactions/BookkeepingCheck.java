@@ -1,8 +1,9 @@
 package io.latchwork.transactions;
 
+import static io.latchwork.transactions.SessionsCheck.untimed;
+
 import io.latchwork.internal.Stopwatch;
 import io.latchwork.kit.Settings;
-import io.latchwork.model.Clients;
 import io.latchwork.model.DiskClients;
 import io.latchwork.model.Model;
 import io.latchwork.model.PassingParker;
@@ -30,12 +31,6 @@ class BookkeepingCheck {
             unpark(Thread.currentThread());
             return NOW;
         }
-    }
-
-    private static Model untimed(Class<? extends Clients> scenario, String... scripts) {
-        return Model.of(scenario)
-                .scripts(scripts)
-                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0));
     }
 
     @Test

@@ -54,7 +54,7 @@ class SessionsCheck {
     }
 
     /** No timeout matters in these, and the parts are checked with spurious wake-ups. */
-    private static Model untimed(Class<? extends Clients> scenario, String... scripts) {
+    static Model untimed(Class<? extends Clients> scenario, String... scripts) {
         return Model.of(scenario)
                 .scripts(scripts)
                 .options(checker -> checker.clockJumps(0).spuriousWakeUps(0));

@@ -2,20 +2,13 @@ package io.latchwork.transactions;
 
 import static io.latchwork.model.DiskClients.crashing;
 import static io.latchwork.model.DiskClients.failing;
+import static io.latchwork.transactions.SessionsCheck.untimed;
 
 import io.latchwork.kit.Settings;
-import io.latchwork.model.Clients;
-import io.latchwork.model.Model;
 import org.junit.jupiter.api.Test;
 
 /** Small races and faults around the end of a commit, the horizon and the upkeep of a directory. */
 class UpkeepCheck {
-    private static Model untimed(Class<? extends Clients> scenario, String... scripts) {
-        return Model.of(scenario)
-                .scripts(scripts)
-                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0));
-    }
-
     @Test
     void aCommitRacesWithAFollowerOrAStop() {
         untimed(Enders.class, "commit | follow", "commit | fail")

@@ -69,19 +69,6 @@ public record LibraryCopy(Build build, Scratch scratch) {
         return copy;
     }
 
-    /** Adds or replaces some classes, which are given by their internal names. */
-    public Build withClasses(Map<String, byte[]> classes) throws IOException {
-        Build copy = copyOfCheckout();
-        scratch.write(() -> {
-            for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
-                Path file = copy.library().resolve(entry.getKey() + ".class");
-                Files.createDirectories(file.resolveSibling(""));
-                Files.write(file, entry.getValue());
-            }
-        });
-        return copy;
-    }
-
     /** Replaces the text of one source file, in which no constant may change. */
     public Build withSource(String file, String text) throws IOException {
         Build copy = copyOfCheckout();
@@ -118,7 +105,7 @@ public record LibraryCopy(Build build, Scratch scratch) {
         return javac;
     }
 
-    private Build copyOfCheckout() throws IOException {
+    public Build copyOfCheckout() throws IOException {
         Build copy = newBuild();
         copySources(build.checkout(), copy);
         copy(build.library(), copy.library());

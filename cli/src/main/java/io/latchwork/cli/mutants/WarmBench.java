@@ -39,7 +39,7 @@ final class WarmBench implements Bench {
     WarmBench(LibraryCopy copies, Deadline deadline) throws IOException {
         this.copies = copies;
         this.deadline = deadline;
-        copy = copies.withClasses(Map.of());
+        copy = copies.copyOfCheckout();
     }
 
     @Override
