@@ -86,7 +86,7 @@ final class Session<K> {
             clock.noteBatch(now - batchBegan);
             batchBegan = now;
         }
-        Headroom.forWaking(); // to take B1 back
+        internals.requireReady(); // before B1 counts a transaction; it also checks for the stack to take B1 back
         bulletin.begin(serial, now); // B1
         try {
             roster.refuseIfShuttingDown(); // B2
