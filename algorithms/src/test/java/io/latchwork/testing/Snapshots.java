@@ -1,0 +1,54 @@
+package io.latchwork.testing;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The files under a directory, by their relative names. A snapshot of open files is what a killed process leaves. */
+final class Snapshots {
+    private Snapshots() {}
+
+    static List<Path> filesUnder(Path directory) {
+        List<Path> files = new ArrayList<>();
+        for (File entry : directory.toFile().listFiles()) {
+            files.addAll(entry.isDirectory() ? filesUnder(entry.toPath()) : List.of(entry.toPath()));
+        }
+        return files;
+    }
+
+    static Map<Path, byte[]> take(Path directory) throws IOException {
+        Map<Path, byte[]> snapshot = new TreeMap<>();
+        for (Path file : filesUnder(directory)) {
+            snapshot.put(directory.relativize(file), Files.readAllBytes(file));
+        }
+        return snapshot;
+    }
+
+    static Path restore(Map<Path, byte[]> snapshot, Path directory) throws IOException {
+        empty(directory);
+        for (Map.Entry<Path, byte[]> file : snapshot.entrySet()) {
+            Files.write(placeFor(file.getKey(), directory), file.getValue());
+        }
+        return directory;
+    }
+
+    static Path placeFor(Path name, Path directory) {
+        Path file = directory.resolve(name);
+        file.getParent().toFile().mkdirs();
+        return file;
+    }
+
+    /** Makes the directory if there is none, and leaves those inside it. */
+    static Path empty(Path directory) throws IOException {
+        directory.toFile().mkdirs();
+        for (Path file : filesUnder(directory)) {
+            Files.delete(file);
+        }
+        return directory;
+    }
+}
