@@ -17,6 +17,7 @@ import io.latchwork.kit.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,8 @@ public final class CheckCommand implements Callable<Integer> {
                     .filter(key -> key.isCheckedBy(harness))
                     .forEach(key -> jobs.add(new Job(harness, key.toString(), only, common.deep, seed)));
         }
+        // The model checker's jobs are the longest. If they start first, no core is left idle while the last one ends.
+        jobs.sort(Comparator.comparing(job -> job.harness() != Harness.MODEL));
         Build build = Build.ofCheckout();
         CheckRun run;
         try (Scratch scratch = new Scratch(build.checkout())) {

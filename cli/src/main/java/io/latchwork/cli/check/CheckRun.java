@@ -105,9 +105,9 @@ public final class CheckRun {
         }
     }
 
-    /** The model checker passes control between threads far more slowly on a busy core, which a long search feels. */
-    private boolean runsAlone(Job job) {
-        return Cores.mustRunAlone(job.harness()) || (job.isLong() && !timeBox.holds(job));
+    /** A deep search by Spin may take 12 GB of memory. */
+    private static boolean runsAlone(Job job) {
+        return Cores.mustRunAlone(job.harness()) || (job.deep() && job.harness() == Harness.SPIN);
     }
 
     private JobRunner.Outcome checkAndVouch(Job job, int lanes) throws IOException, InterruptedException {

@@ -22,13 +22,9 @@ final class TimeBox {
         this.time = time;
     }
 
-    boolean holds(Job job) {
-        return jobs.contains(job);
-    }
-
     /** Returns the test of whether a job that starts now must stop. For a job outside the box it never must. */
     synchronized BooleanSupplier start(Job job, int lanes) {
-        if (!holds(job)) {
+        if (!jobs.contains(job)) {
             return () -> false;
         }
         end = end != null ? end : new Deadline(time);

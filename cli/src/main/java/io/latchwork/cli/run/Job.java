@@ -22,8 +22,8 @@ public record Job(Harness harness, String key, List<String> names, boolean deep,
         return key.equals(Request.CANARY);
     }
 
-    /** Returns whether the job searches for minutes, and keeps every core busy while it does. */
-    public boolean isLong() {
+    /** Returns whether the job runs for minutes. */
+    boolean isLong() {
         return deep || (harness == Harness.MODEL && key.equals(Key.LOCKMANAGER.toString()));
     }
 

@@ -8,7 +8,6 @@ import io.latchwork.cli.Harness;
 import io.latchwork.cli.Key;
 import io.latchwork.cli.report.Report;
 import io.latchwork.cli.report.TextFormat;
-import io.latchwork.cli.run.Cores;
 import io.latchwork.cli.run.Deadline;
 import io.latchwork.cli.run.FakeHarness;
 import io.latchwork.cli.run.InScratch;
@@ -30,6 +29,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 class CheckRunTest extends InScratch {
     private static final List<Key> KEYS = List.of(Key.LWLOCK, Key.GROUPCOMMIT);
@@ -167,8 +168,9 @@ class CheckRunTest extends InScratch {
         assertEquals(JOBS.subList(1, 2), run.partlyRun());
     }
 
-    @Test
-    void aStressRunNeverOverlapsAnotherJob() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"false, lincheck jcstress", "true, lincheck jcstress spin"})
+    void aStressRunOrADeepSearchBySpinNeverOverlapsAnotherJob(boolean deep, String loners) throws Exception {
         Path running = Files.createDirectory(scratch.newFolder().resolve("running"));
         JobRunner.Launcher fake = job -> {
             List<String> command = new ArrayList<>(FakeHarness.command(job.isCanary() ? "fails" : "passes", job));
@@ -176,13 +178,13 @@ class CheckRunTest extends InScratch {
             String alone = "[ $(ls '" + running + "' | wc -l) = 1 ] || exit 1; ";
             command.set(
                     2,
-                    "touch " + mark + "; sleep 0.1; " + (Cores.mustRunAlone(job.harness()) ? alone : "") + "rm " + mark
+                    "touch " + mark + "; sleep 0.1; " + (loners.contains("" + job.harness()) ? alone : "") + "rm " + mark
                             + "; " + command.get(2));
             return command;
         };
         CheckRun run = new CheckRun(new JobRunner(fake, scratch), new Deadline(Duration.ofHours(1)), quiet);
         run.checkOnce(Stream.of(Harness.values())
-                .flatMap(harness -> KEYS.stream().map(key -> new Job(harness, "" + key, List.of(), false, 1)))
+                .flatMap(harness -> KEYS.stream().map(key -> new Job(harness, "" + key, List.of(), deep, 1)))
                 .toList());
         assertEquals(Collections.nCopies(2 * Harness.values().length, Verdict.SAMPLED), verdicts(run));
     }
