@@ -12,6 +12,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,27 @@ class RecordReaderTest {
             assertRefused(IOException.class, "2.wal: missing, so position 80 of", () -> second.next(116));
             Logs.cut(segment(directory, 1), 10);
             assertRefused(IOException.class, "1.wal: too short, so position 50 of", () -> second.next(116));
+        }
+    }
+
+    /** Nothing but its file can see a reader that goes on asking, so the test plants one that counts. */
+    @Test
+    void aReaderStopsAtTheEndOfAShortFile() throws Exception {
+        try (RecordReader reader = write(directory, FIRST)) {
+            Logs.cut(segment(directory, 0), 20);
+            Field file = RecordReader.class.getDeclaredField("file");
+            file.setAccessible(true);
+            file.set(reader, new RandomAccessFile(segment(directory, 0).toFile(), "r") {
+                private int reads;
+
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    assertTrue(reads++ < 100, "the reads do not end");
+                    return super.read(bytes, offset, length);
+                }
+            });
+            assertFalse(reader.skipIfWhole());
+            assertRefused(IOException.class, "0.wal: too short, so position 20 of", () -> reader.next(30));
         }
     }
 

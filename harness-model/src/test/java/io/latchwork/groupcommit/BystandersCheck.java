@@ -36,4 +36,13 @@ class BystandersCheck {
                 .goals("noticed")
                 .bounded(1);
     }
+
+    @Test
+    void anAppendThatMeetsAFailedSyncGetsItsCause() {
+        Model.of(Bystanders.class)
+                .scripts("failing-sync | append")
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0).weakFailures(0))
+                .goals("failed; failed", "failed; append")
+                .bounded(2);
+    }
 }

@@ -36,4 +36,13 @@ class SmallRacesCheck {
                 .goals("look failed", "counted 0")
                 .bounded(1);
     }
+
+    @Test
+    void aCloseStopsAnAppenderAndACourierAtAnyMoment() {
+        Model.of(Closers.class)
+                .scripts("append | seal", "hire deliver dismiss await")
+                .options(checker -> checker.spuriousWakeUps(0).weakFailures(0))
+                .goals("appended; seal", "refused; seal", "await")
+                .bounded(2);
+    }
 }
