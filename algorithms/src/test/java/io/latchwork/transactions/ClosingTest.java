@@ -125,6 +125,53 @@ class ClosingTest {
         assertEquals(2, nextXid());
     }
 
+    /** One commit holds up the flush and a second fills the log's buffer, so the third waits inside its append. */
+    @Test
+    void itWaitsForACommitThatIsStillAppending() throws Exception {
+        WriteAheadLog.Builder log =
+                WriteAheadLog.builder().segmentBytes(1 << 16).bufferBytes(4096);
+        DurableTransactions<String> durable = small().log(device.beneath(log)).open(directory, 0, (xid, record) -> {});
+        begin(durable).commitAsynchronously(bytes("a"));
+        device.awaitSync();
+        begin(durable).commitAsynchronously(new byte[2 * 4096]);
+        Background<Long> committing;
+        Background<?> closing;
+        try {
+            committing = Background.call(() -> commit(durable, "c")).asleep();
+            closing = Background.waiting(durable::close);
+            assertFalse(durable.transactions().commits.directory().isClosed(), "it has overtaken the commit");
+        } finally {
+            device.allowAll();
+        }
+        assertEquals(3, committing.result());
+        closing.result();
+        assertEquals("3:c", replayed(directory, 0).get(2));
+    }
+
+    /** Otherwise the transaction could start a commit meanwhile, which would be neither cancelled nor settled. */
+    @Test
+    void itCancelsATransactionBeforeItWaitsForTheClientsLastCommit() throws Exception {
+        DurableTransactions<String> durable = open(directory, device);
+        Client<String> client = durable.connect("client");
+        Transaction<String> transaction = client.begin();
+        Client<String> other = durable.connect("other");
+        Background<Long> committing = Background.call(() -> other.begin().commitDurably(bytes("a")));
+        device.awaitSync();
+        // Stands in for an earlier commit of the client, whose last thread has yet to unlock it.
+        client.session.lastCommit = other.session.lastCommit;
+        Background<?> closing;
+        boolean cancelled;
+        try {
+            closing = Background.waiting(durable::close);
+            cancelled = transaction.isCancelled();
+        } finally {
+            device.allowAll();
+        }
+        closing.result();
+        assertEquals(1, committing.result());
+        assertTrue(cancelled);
+    }
+
     /** The abort leaves no status, so only the reservation knows of its xid. */
     @Test
     void anXidThatIsAssignedWhileItWaitsIsNotGivenBack() throws Exception {

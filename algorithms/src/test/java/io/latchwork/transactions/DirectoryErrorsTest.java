@@ -88,6 +88,19 @@ class DirectoryErrorsTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
+    void oneControlFileIsClosedEvenIfClosingTheOtherFails(@TempDir Path directory) throws Exception {
+        Files.createDirectory(directory.resolve(DataDirectory.STATUSES));
+        Controls.create(directory, 1);
+        Fault.ONE_ALLOCATION.atEachPoint(victim -> {
+            try (Controls controls = new Controls(directory, 0, 1)) {
+                victim.run(controls::close);
+                assertTrue(openFiles(directory).size() <= 1, "both files are still open");
+            }
+        });
+    }
+
+    @Test
     void aSaveThatRunsOutOfMemoryCanBeRepeated(@TempDir Path directory) throws Exception {
         Path path = Controls.outerPath(directory);
         ControlFile.create(path, new Contents(1, 0));

@@ -7,12 +7,14 @@ import static io.latchwork.LockMode.SHARE;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import io.latchwork.LockMode;
 import io.latchwork.groupclog.CommitLog;
 import io.latchwork.groupclog.PageStore;
+import io.latchwork.groupclog.XidStatus;
 import io.latchwork.groupcommit.GroupCommit;
 import io.latchwork.lockmanager.LockManager;
 import io.latchwork.testing.Background;
@@ -209,6 +211,45 @@ class LockJournalTest {
             }
         }
         assertEquals(0, fewestBytes);
+    }
+
+    @Test
+    void theIndexGrowsOnlyWithTheLocksThatAreHeld() {
+        assertEntriesStayCheap(16, /* dropped= */ false);
+        assertEntriesStayCheap(5000, /* dropped= */ true);
+    }
+
+    /** An index that has grown too far shows as one large allocation. */
+    private void assertEntriesStayCheap(int count, boolean dropped) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long inTheBestRound = Long.MAX_VALUE;
+        for (int round = 0; round < 3; round++) { // code that runs for the first time may allocate
+            LockJournal<Key> journal = new LockJournal<>(client.session.internals);
+            long mostBytes = 0;
+            for (int id = 0; id < count; id++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                LockJournal.Entry<Key> entry = journal.entryFor(new Key(id), SHARE, 1);
+                mostBytes = Math.max(mostBytes, threads.getCurrentThreadAllocatedBytes() - before);
+                if (dropped) {
+                    journal.dropIfEmpty(entry);
+                }
+            }
+            inTheBestRound = Math.min(inTheBestRound, mostBytes);
+        }
+        assertTrue(inTheBestRound < 4096, "one of " + count + " entries took " + inTheBestRound + " bytes");
+    }
+
+    @Test
+    void aRollbackThatHasAbortedItsXidsCountsEvenIfAKeyThenThrows() throws Exception {
+        Transaction<Key> transaction = client.begin();
+        transaction.lock(new Key(0), SHARE);
+        Savepoint savepoint = transaction.savepoint();
+        long subxid = transaction.xid();
+        transaction.lock(new Key(0), EXCLUSIVE);
+        comparisonsUntilFailure = 0;
+        assertThrows(ArithmeticException.class, savepoint::rollback);
+        assertEquals(XidStatus.ABORTED, system.status(subxid));
+        assertEquals(1, system.statistics().rollbacks());
     }
 
     private void lockMany(Transaction<Key> transaction) throws Exception {

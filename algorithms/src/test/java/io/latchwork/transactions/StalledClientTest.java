@@ -1,8 +1,10 @@
 package io.latchwork.transactions;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.groupcommit.GroupCommit;
@@ -14,7 +16,11 @@ import io.latchwork.testing.Background;
 import io.latchwork.transactions.Transactions.Client;
 import io.latchwork.transactions.Transactions.Transaction;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
 /** Waits for a client whose thread has stalled between two steps of one call. */
@@ -61,6 +67,56 @@ class StalledClientTest extends InMemory {
         Background<?> waiter = awaiting(stallInTheFirstSnapshot(builder.begin()));
         reader.snapshot();
         waiter.result();
+    }
+
+    @Test
+    void aTimedWaitLooksAgainUntilTheSnapshotIsShown() throws Exception {
+        Snapshot newer = stallInTheFirstSnapshot(builder.begin());
+        Background<Boolean> waiter = Background.call(() -> builder.tryAwaitOlderSnapshots(newer, LONG))
+                .asleep();
+        reader.snapshot();
+        assertTrue(waiter.result());
+    }
+
+    /** A waiter that spins could keep the carrier that the stalled thread needs. The interrupt allows just one round. */
+    @Test
+    @SuppressWarnings("deprecation") // JDK 17 has no threadId
+    void aWaiterSleepsBetweenItsLooks() {
+        stalled.session.endVxid();
+        LongSupplier sleeps = () -> ManagementFactory.getThreadMXBean()
+                .getThreadInfo(Thread.currentThread().getId())
+                .getWaitedCount();
+        for (Deadline deadline : List.of(Deadline.after(LONG), Deadline.NEVER)) {
+            long before = sleeps.getAsLong();
+            Thread.currentThread().interrupt();
+            assertThrows(InterruptedException.class, () -> SessionWaits.forIdle(stalled.session, "test", deadline));
+            assertTrue(sleeps.getAsLong() > before, "it went round without parking");
+        }
+    }
+
+    @Test
+    void aClientThatStallsAsItLeavesDoesNotTakeANewcomerOffTheRoster() throws Exception {
+        Background<?> leaving;
+        synchronized (system.roster) {
+            leaving = Background.run(stalled::close);
+            while (leaving.thread().getState() != Thread.State.BLOCKED) {
+                assertFalse(leaving.isDone(), "it left without waiting for the roster");
+                LockSupport.parkNanos(50_000);
+            }
+            begin("newcomer");
+        }
+        leaving.result();
+        assertEquals(
+                List.of("newcomer"),
+                system.activity().stream().map(Activity::clientName).toList());
+    }
+
+    /** Nobody would ever open a gate that was shut so late. */
+    @Test
+    void aWaiterThatStallsUntilTheClientHasLeftHasNothingToWaitFor() throws Exception {
+        Gate gate = stalled.session.gate;
+        stalled.close();
+        assertTrue(gate.awaitWhile(() -> true, builder.session.internals, "the client", Deadline.after(SHORT)));
     }
 
     @Test

@@ -33,6 +33,35 @@ class BookkeepingCheck {
         }
     }
 
+    /** A client reads the time during the first tick. The ticker then sleeps for good, which keeps a counter-example short. */
+    public static final class FirstTick implements Callable<String>, PassingParker {
+        private static final long NOW = 5;
+
+        private final Thread client = Thread.currentThread();
+        private boolean ticked;
+
+        @Override
+        public String call() {
+            AgeClock clock = new AgeClock(new Stopwatch(this));
+            clock.noteBatch(1);
+            if (clock.recent() != NOW) {
+                throw new AssertionError("the time is one that the clock never showed");
+            }
+            return "";
+        }
+
+        @Override
+        public long nanoTime() {
+            if (!Thread.currentThread().equals(client)) {
+                while (ticked) {
+                    park(this);
+                }
+                ticked = true;
+            }
+            return NOW;
+        }
+    }
+
     @Test
     void clientsComeAndGo() {
         untimed(
@@ -83,12 +112,19 @@ class BookkeepingCheck {
     }
 
     @Test
+    void theFirstTickShowsARealTime() {
+        Model.of(FirstTick.class)
+                .options(checker -> checker.clockJumps(0).spuriousWakeUps(0))
+                .complete();
+    }
+
+    @Test
     void theControlFilesKeepEveryPromise() {
         DiskClients.crashing(
                         Reservers.class,
                         "open > reserve:2 | reserve:5",
                         "open > reserve:2 | note:9",
-                        "open > release:1 | note:9",
+                        "open reserve:2 > release:3 | note:9",
                         "open > reserve:2 | close")
                 .goals("refused; close", "reserve; close")
                 .bounded(Settings.bound(1, 2));
