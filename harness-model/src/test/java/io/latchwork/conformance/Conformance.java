@@ -26,6 +26,9 @@ public final class Conformance {
     private final Set<String> fields = new HashSet<>();
     private final LongAdder seen = new LongAdder();
 
+    /** Replays nothing. */
+    public Conformance() {}
+
     /** Reads the key's protocols from this tree. With {@code needsEveryStep}, each of their steps must be taken. */
     public Conformance(Path sources, String key, boolean needsEveryStep) {
         try {

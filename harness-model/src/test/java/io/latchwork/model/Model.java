@@ -38,6 +38,7 @@ public final class Model {
     private final List<String> goals = new ArrayList<>();
     private List<List<String>> cases = List.of(List.of());
     private UnaryOperator<Checker> options = UnaryOperator.identity();
+    private boolean replayed = true;
 
     private Model(Class<?> checked, Supplier<Checker> checkers) {
         this.checked = checked;
@@ -90,6 +91,13 @@ public final class Model {
         return this;
     }
 
+    /** For a scenario whose threads are not those of the protocol, as when one thread sets up what another goes on with. */
+    public Model notReplayed() {
+        described.add("NOT replayed");
+        replayed = false;
+        return this;
+    }
+
     /** Covers every execution, and returns the result of each case. */
     public List<Result> complete() {
         return run(UnaryOperator.identity());
@@ -135,7 +143,7 @@ public final class Model {
     }
 
     private List<Result> run(UnaryOperator<Checker> bound) {
-        Conformance conformance = new Conformance(Settings.sources(), key(), false);
+        Conformance conformance = replayed ? new Conformance(Settings.sources(), key(), false) : new Conformance();
         List<Result> results = explore(bound, conformance);
         String what = described.isEmpty() ? checked.getSimpleName() : String.join(", ", described);
         Checked.within(Verdict.valueOf(results.get(0).verdict().name()), what + ": " + coverage(results, conformance));
