@@ -8,6 +8,7 @@ import io.latchwork.internal.LostFileException;
 import io.latchwork.lwlock.LWLock;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * beside them a {@link HorizonFile}.
  *
  * <p><b>Protocol.</b> A sync checks every segment and syncs those that changed, syncs the directory, and only
- * then lists the durable pages in the horizon file. Opening sees that every listed page is there.
+ * then lists the durable pages in the horizon file. Opening sees that every listed page is there. A write that takes
+ * a status back first lists the lower count, and never overlaps a sync, which counts on pages only growing.
  *
  * <p><b>Invariant.</b> NoSilentLoss: a page that is listed, or was written since the store was opened, is read with at
  * least the statuses that it is known to have had, or not at all. The list never claims what is not durable.
@@ -48,6 +50,7 @@ final class DirectoryStore implements PageStore {
     private final FileGuard guard;
     private final NavigableMap<Long, Segment> segments = new ConcurrentSkipListMap<>();
     private final Segment.Syncer syncer = this::syncSegment;
+    private final LWLock syncLock = new LWLock(); // taken before the horizon lock
     private final LWLock horizonLock = new LWLock(); // for every use of the horizon file's contents
     private volatile @Nullable HorizonFile horizonFile; // null if there is none, and none may be made
     private boolean namesUnsynced;
@@ -122,14 +125,31 @@ final class DirectoryStore implements PageStore {
         requireNoOtherWriter();
         Segment segment = segments.computeIfAbsent(page / Segment.PAGES, key -> segment(key, NO_PAGES));
         int pageInSegment = (int) (page % Segment.PAGES);
-        if (segment.expectNoMoreThan(pageInSegment, bytes)) { // a commit log never takes a status back, but others may
-            listDurablePages();
+        if (!segment.hasMoreThan(pageInSegment, bytes)) {
+            segment.write(pageInSegment, bytes);
+            return;
         }
-        segment.write(pageInSegment, bytes);
+        syncLock.lockExclusive(); // a commit log never takes a status back, but others may
+        try {
+            segment.expectNoMoreThan(pageInSegment, bytes);
+            listDurablePages();
+            segment.write(pageInSegment, bytes);
+        } finally {
+            syncLock.unlockExclusive();
+        }
     }
 
     @Override
     public void sync() throws IOException {
+        syncLock.lockExclusive();
+        try {
+            syncAndList();
+        } finally {
+            syncLock.unlockExclusive();
+        }
+    }
+
+    private void syncAndList() throws IOException {
         guard.requireInPlace();
         LostFileException loss = null;
         for (Segment segment : segments.values()) {
@@ -369,6 +389,8 @@ final class DirectoryStore implements PageStore {
                     numbers.add(Long.parseLong(name, 16));
                 }
             }
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
         }
         return numbers;
     }

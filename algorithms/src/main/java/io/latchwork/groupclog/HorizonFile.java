@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 
 /**
  * The one file that a commit log adds to PostgreSQL's. It holds the truncation horizon and a list of the durable pages.
- * One thread uses it at a time.
+ * One thread uses it at a time, but any may ask for the horizon.
  *
  * <p>All numbers are big-endian. The header is "LWCL", the version (4 bytes), the horizon (8), the list's offset (4), its
  * number of runs (4), its CRC-32C (4) and a CRC-32C of the header so far (4). A {@link Run} takes 16 bytes. Version 1
@@ -44,7 +44,7 @@ final class HorizonFile implements Closeable {
     private final FileGuard guard;
     private final RandomAccessFile file;
     private boolean wasEmpty;
-    private long horizon;
+    private volatile long horizon;
     private List<Run> runs = List.of();
     private int listOffset = HEADER_BYTES;
     // Where a list may be in force. After a failed write of the header, that is the old list or the new one.

@@ -102,16 +102,21 @@ final class Segment {
     }
 
     /**
-     * Counts no more of a page as durable than these bytes hold, and returns whether the file has more. The answer stays
-     * true until they are written, so a caller that has failed to list the lower count is told again.
+     * Returns whether the file has more statuses in a page than these bytes hold. The answer stays true until they are
+     * written, so a caller that has failed to list the lower count is told again.
      */
-    boolean expectNoMoreThan(int page, byte[] bytes) {
+    boolean hasMoreThan(int page, byte[] bytes) {
+        int[] counts = knownCounts();
+        return page < counts.length && countOf(bytes) < counts[page];
+    }
+
+    /** Counts no more of a page as durable than these bytes hold. */
+    void expectNoMoreThan(int page, byte[] bytes) {
         int count = countOf(bytes);
         synchronized (this) {
             if (page < durable.length && count < durable[page]) {
                 durable = with(durable, page, count);
             }
-            return page < known.length && count < known[page];
         }
     }
 

@@ -6,6 +6,7 @@ import io.latchwork.internal.LookRation;
 import io.latchwork.internal.LostFileException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.Objects;
  * not zero: the newest at the last look, one of the first write since, and the newest now. A log never changes such a byte.
  */
 final class FileStorage implements Storage {
+    private static final String USE = "a log";
     private static final int TAIL_BYTES = 4096;
     private static final long NO_WITNESS = 0; // any other is a position, followed by the eight bits of its byte
 
@@ -57,15 +59,49 @@ final class FileStorage implements Storage {
 
     /** Opens a file that exists for this writer alone, cuts it at {@code end}, and makes it and its name durable. */
     static FileStorage open(Path path, long end) throws IOException {
+        return open(path, end, false);
+    }
+
+    /** Opens a file that was just created, unless another writer has written to it since. */
+    static FileStorage openNew(Path path) throws IOException {
+        return open(path, 0, true);
+    }
+
+    /** Deletes a file that was just created, unless another writer has it open or has written to it. */
+    static void deleteIfUnused(Path path) throws IOException {
+        FileGuard guard;
+        try {
+            guard = FileGuard.take(path, path.toRealPath(), USE, true);
+        } catch (FileGuard.InUseException e) {
+            return;
+        } catch (IOException e) {
+            deleteIfEmpty(path); // the descriptors may have run out, and deleting needs none
+            return;
+        }
+        try (guard) {
+            deleteIfEmpty(path);
+        }
+    }
+
+    private static void deleteIfEmpty(Path path) throws IOException {
+        if (!Files.isRegularFile(path) || Files.size(path) == 0) {
+            Files.deleteIfExists(path);
+        }
+    }
+
+    private static FileStorage open(Path path, long end, boolean mustBeEmpty) throws IOException {
         Path real = path.toRealPath();
         if (!Files.readAttributes(real, BasicFileAttributes.class).isRegularFile()) {
             throw new FileSystemException(path.toString(), null, "not a regular file");
         }
-        FileGuard guard = FileGuard.take(path, real, "a log", true);
+        FileGuard guard = FileGuard.take(path, real, USE, true);
         FileStorage storage = null;
         try {
             storage = new FileStorage(real, guard, end);
             long found = guard.requireInPlace().size(); // so all have opened the same file
+            if (mustBeEmpty && found > 0) {
+                throw new FileAlreadyExistsException(path.toString(), null, "another writer has written to it");
+            }
             if (end > found) {
                 throw new FileSystemException(
                         path.toString(), null, "cannot resume at " + end + ": it has " + found + " bytes");

@@ -77,14 +77,16 @@ public final class LogFile implements Closeable {
      */
     public static LogFile create(Path file, int bufferBytes) throws IOException {
         refuseIfNoBufferSize(bufferBytes);
+        Headroom.forOperation();
+        byte[] buffer = new byte[bufferBytes];
         Files.createFile(file);
         try {
-            return resume(file, 0, bufferBytes);
+            return around(FileStorage.openNew(file), 0, buffer);
         } catch (FileGuard.InUseException e) {
             throw e; // so the file is another's now
         } catch (Throwable e) {
             try {
-                Files.deleteIfExists(file); // so that the call can be repeated
+                FileStorage.deleteIfUnused(file); // so that the call can be repeated
             } catch (IOException alsoFailed) {
                 e.addSuppressed(alsoFailed);
             }
@@ -115,7 +117,10 @@ public final class LogFile implements Closeable {
         }
         Headroom.forOperation();
         byte[] buffer = new byte[bufferBytes]; // first, so that running out of memory leaves the file as it was
-        Storage storage = FileStorage.open(file, end);
+        return around(FileStorage.open(file, end), end, buffer);
+    }
+
+    private static LogFile around(Storage storage, long end, byte[] buffer) throws IOException {
         try {
             return new LogFile(storage, end, buffer);
         } catch (Throwable e) {

@@ -6,6 +6,7 @@ import io.latchwork.transactions.DurableTransactions.Redo;
 import io.latchwork.wal.WriteAheadLog;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -185,6 +186,8 @@ final class DataDirectory {
             if (!files.iterator().hasNext()) {
                 throw missing(directory);
             }
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
         }
     }
 

@@ -60,7 +60,7 @@ class DirectoryFaultsTest {
         for (String call : List.of(
                 "open log", "list log", "create " + HORIZON, "open " + HORIZON, "stream " + HORIZON, "sync log")) {
             disk.failAt(call);
-            assertThrows(Exception.class, () -> open(false), call);
+            assertThrows(IOException.class, () -> open(false), call);
             disk.assertNothingIsOpen();
             assertFalse(Files.exists(horizonFile), call);
         }

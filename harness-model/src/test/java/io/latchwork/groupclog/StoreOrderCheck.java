@@ -21,4 +21,14 @@ class StoreOrderCheck {
                         "open write:02 sync > write:01 | sync")
                 .bounded(0);
     }
+
+    /** A commit log never takes a status back, but whoever uses a store alone may. */
+    @Test
+    void aStatusIsTakenBackBesideOtherCalls() {
+        crashing(
+                        StoreClients.class,
+                        "open write:02 > write:01 | sync > sync durable:01",
+                        "open write:322 sync > write:321 | discard:32")
+                .bounded(1);
+    }
 }

@@ -30,6 +30,13 @@ class LogFileCheck {
     }
 
     @Test
+    void aCreateLeavesAnotherWritersRecordAlone() {
+        failing(Creators.class, "start > create | resume")
+                .goals("create failed", "create refused", "resumed")
+                .bounded(Settings.bound(1, 2));
+    }
+
+    @Test
     void aLogSurvivesEveryFaultAndCrash() {
         failing(
                         Appenders.class,
