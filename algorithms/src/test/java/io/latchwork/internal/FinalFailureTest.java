@@ -20,6 +20,16 @@ class FinalFailureTest {
     }
 
     @Test
+    void onlyTheFirstSixteenOfAChainAreLookedAt() {
+        Throwable chain = new FinalFailure("for good", null);
+        for (int length = 1; length <= 16; length++) {
+            assertTrue(FinalFailure.isBehind(chain));
+            chain = new IOException("wrapper", chain);
+        }
+        assertFalse(FinalFailure.isBehind(chain));
+    }
+
+    @Test
     void aCircleOfCausesIsNotFollowedForEver() {
         class Circle extends Exception {
             private static final long serialVersionUID = 1;
