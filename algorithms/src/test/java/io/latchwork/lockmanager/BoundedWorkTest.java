@@ -27,6 +27,8 @@ class BoundedWorkTest {
         Partition partition = new Partition(new LWLock(), Parker.system(), Stopwatch.STOPPED);
         assertTrue(partition.tryLock());
         Steps.assertEnds(() -> assertFalse(partition.tryLock()));
+        partition.unlock();
+        assertTrue(partition.tryLock());
     }
 
     @Test

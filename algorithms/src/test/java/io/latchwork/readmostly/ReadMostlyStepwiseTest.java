@@ -2,6 +2,7 @@ package io.latchwork.readmostly;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.internal.Parker;
 import io.latchwork.internal.Stopwatch;
@@ -32,6 +33,7 @@ class ReadMostlyStepwiseTest {
             assertFalse(lock.tryLockExclusive(Duration.ofNanos(1)));
             assertEquals(1, lock.statistics().revocations());
             lock.unlockShared(ticket);
+            assertTrue(lock.tryLockExclusive());
         });
     }
 
