@@ -19,7 +19,7 @@ public final class SystemProperties {
 
     /** Those that the JVM has or the scenario has set, unless it has cleared them. */
     public static Set<String> names() {
-        Set<String> names = new TreeSet<>(System.getProperties().stringPropertyNames());
+        Set<String> names = new TreeSet<>(Hooks.systemProperties().keySet());
         for (String feature : Hooks.featuresAskedFor()) {
             if (feature.startsWith(variable(""))) {
                 names.add(feature.substring(variable("").length()));
@@ -32,7 +32,7 @@ public final class SystemProperties {
 
     @Replaces("java.lang.System.getProperty")
     public static @Nullable String get(String name) {
-        String real = System.getProperty(name);
+        String real = real(name);
         return Hooks.isAskedFor(variable(name))
                 ? or(Accesses.read(Strand.current(), ForeignCalls.global(variable(name)), Mode.VOLATILE), real)
                 : real;
@@ -99,9 +99,15 @@ public final class SystemProperties {
     }
 
     private static @Nullable String swap(String name, Object value) {
-        String real = System.getProperty(name);
+        String real = real(name);
         Hooks.askForFromNowOn(variable(name));
         return or(Atomics.on(ForeignCalls.global(variable(name)), new Object[] {value}, "getAndSet"), real);
+    }
+
+    @SuppressWarnings("ReturnValueIgnored")
+    private static @Nullable String real(String name) {
+        System.getProperty(name); // refuses a null or empty name in the JDK's words
+        return Hooks.systemProperties().get(name);
     }
 
     private static @Nullable String or(@Nullable Object changed, @Nullable String real) {

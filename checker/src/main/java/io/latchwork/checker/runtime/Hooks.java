@@ -7,6 +7,7 @@ import io.latchwork.checker.step.Fact;
 import io.latchwork.checker.step.Operation;
 import java.lang.reflect.Array;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +184,11 @@ public final class Hooks {
         Set<String> features = new HashSet<>(Fact.subjects(run.setup().facts, Fact.Kind.FEATURE));
         features.addAll(run.ownFeatures());
         return features;
+    }
+
+    /** Returns the JVM's system properties as they were when this round of the search began. */
+    public static Map<String, String> systemProperties() {
+        return Strand.current().run.setup().systemProperties;
     }
 
     public static boolean isAskedFor(String feature) {

@@ -4,8 +4,11 @@ import io.latchwork.checker.program.HandleTable;
 import io.latchwork.checker.program.Program;
 import io.latchwork.checker.step.Fact;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** What all the runs of one round of a search have in common. Several workers use it at once. */
 public final class Setup {
@@ -31,6 +34,9 @@ public final class Setup {
     final Set<Fact> facts;
     final boolean anyInterrupts;
     final Words words;
+
+    /** A copy, so that other threads of this JVM cannot make one execution differ from the next. */
+    final Map<String, String> systemProperties = systemPropertiesNow();
 
     /** Whether some execution has drawn a random number or an identity hash code. */
     public volatile boolean usedRandomness;
@@ -63,6 +69,11 @@ public final class Setup {
                 .filter(notFoldable::contains)
                 .map(Setup::unfolded)
                 .toList();
+    }
+
+    private static Map<String, String> systemPropertiesNow() {
+        Properties now = (Properties) System.getProperties().clone();
+        return now.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, now::getProperty));
     }
 
     static Fact unfolded(long phase) {
