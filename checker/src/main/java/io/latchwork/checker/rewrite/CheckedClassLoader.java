@@ -37,8 +37,8 @@ public final class CheckedClassLoader extends ClassLoader implements Program {
     /** The last loader that was given back. Its classes hold no state, and the JIT has compiled them already. */
     private static final AtomicReference<@Nullable SoftReference<CheckedClassLoader>> SPARE = new AtomicReference<>();
 
-    /** Each reuse reads the class files again, to see that they are the same. */
-    private static final int MAX_CLASSES_KEPT = 150;
+    /** Each reuse reads the class files again, to see that they are the same. That costs far less than rewriting. */
+    private static final int MAX_CLASSES_KEPT = 500;
 
     final ClassFiles files;
     private final ClassLoader source;

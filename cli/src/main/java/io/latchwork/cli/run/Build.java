@@ -18,7 +18,8 @@ import java.util.List;
  */
 public record Build(Path checkout, Path sources, Path library) implements JobRunner.Launcher {
     private static final String LIBRARY = "algorithms/target/quick/classes";
-    private static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    private static final String ONE_COLLECTOR = "-XX:+UseSerialGC";
+    private static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", ONE_COLLECTOR);
     private static final String NO_SHRINKING = "-Djqwik.shrinking.default=OFF";
 
     public static Build ofCheckout() {
@@ -91,6 +92,8 @@ public record Build(Path checkout, Path sources, Path library) implements JobRun
         List<String> command = java(job.harness().module, job.harness().mainClass, job.deep(), job.seed());
         if (brief) {
             command.addAll(1, QUICK_JVM);
+        } else if (!Cores.mustRunAlone(job.harness())) {
+            command.add(1, ONE_COLLECTOR); // the other cores have jobs of their own
         }
         return command;
     }
