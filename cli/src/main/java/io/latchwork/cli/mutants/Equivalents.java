@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,21 @@ final class Equivalents {
             }
         }
         return reasons;
+    }
+
+    /**
+     * Returns the recorded names that no mutant has any more. A name does not say its package, so it is not judged if a
+     * file whose mutants were not listed has a class of that name.
+     */
+    static List<String> stale(Collection<String> recorded, List<String> mutants, List<String> filesLeftOut) {
+        return recorded.stream()
+                .filter(name -> !mutants.contains(name))
+                .filter(name -> {
+                    String type = name.substring(0, name.indexOf('.') + 1);
+                    return mutants.stream().anyMatch(mutant -> mutant.startsWith(type))
+                            && filesLeftOut.stream().noneMatch(file -> file.endsWith("/" + type + "java"));
+                })
+                .toList();
     }
 
     private static void read(Path file, Map<String, String> reasons) throws IOException {

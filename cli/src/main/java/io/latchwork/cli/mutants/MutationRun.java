@@ -38,6 +38,7 @@ public final class MutationRun {
     private final LibraryCopy copies;
     private final Classes library;
     private final List<Mutant> all;
+    private final List<String> filesLeftOut;
 
     /** Lists the mutants of the keys' own classes, and with every key those of the shared classes too. */
     public MutationRun(LibraryCopy copies, List<Key> keys) throws IOException {
@@ -47,6 +48,9 @@ public final class MutationRun {
                 .filter(file -> Classes.owner(file).map(keys::contains).orElse(keys.size() == Key.values().length))
                 .toList();
         all = Mutants.of(files, copies.build(), library);
+        filesLeftOut = library.sourceFiles().stream()
+                .filter(file -> !files.contains(file))
+                .toList();
     }
 
     /** Returns whether there is a mutant of this name, or at this place. */
@@ -140,11 +144,9 @@ public final class MutationRun {
                 warnings.add(trial.name() + " is recorded as equivalent, but " + trial.check() + " catches it");
             }
         }
-        for (String name : equivalents.keySet()) {
-            String type = name.substring(0, name.indexOf('.') + 1);
-            if (!has(name) && all.stream().anyMatch(mutant -> mutant.name().startsWith(type))) {
-                warnings.add(Equivalents.FOLDER + " names " + name + ", which is no longer a mutant");
-            }
+        List<String> names = all.stream().map(Mutant::name).toList();
+        for (String name : Equivalents.stale(equivalents.keySet(), names, filesLeftOut)) {
+            warnings.add(Equivalents.FOLDER + " names " + name + ", which is no longer a mutant");
         }
         return warnings;
     }

@@ -92,6 +92,14 @@ class MutantsTest extends InScratch {
     }
 
     @Test
+    void aReasonIsStaleOnlyIfEveryClassOfThatNameWasListed() {
+        List<String> recorded = List.of("Slots.move:swap:1", "Slots.take:swap:2", "Other.run:swap:3");
+        List<String> mutants = List.of("Slots.take:swap:2");
+        assertEquals(List.of("Slots.move:swap:1"), Equivalents.stale(recorded, mutants, List.of("a/FreeSlots.java")));
+        assertEquals(List.of(), Equivalents.stale(recorded, mutants, List.of("a/Slots.java")));
+    }
+
+    @Test
     void everyKindIsMadeAndEachChangesTheCode() throws Exception {
         List<Mutant> mutants = mutantsOf(CODE);
         assertEquals(
