@@ -125,7 +125,7 @@ final class DirectoryStore implements PageStore {
         requireNoOtherWriter();
         Segment segment = segments.computeIfAbsent(page / Segment.PAGES, key -> segment(key, NO_PAGES));
         int pageInSegment = (int) (page % Segment.PAGES);
-        if (!segment.hasMoreThan(pageInSegment, bytes)) {
+        if (!segment.mayHaveMoreThan(pageInSegment, bytes)) {
             segment.write(pageInSegment, bytes);
             return;
         }

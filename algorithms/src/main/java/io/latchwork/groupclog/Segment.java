@@ -37,6 +37,7 @@ final class Segment {
     // The arrays have a count for each page. They are replaced, never changed.
     private int[] known;
     private int[] durable;
+    private final boolean[] counted = new boolean[PAGES]; // until then, a page may hold more than is known
     private @Nullable Object identity; // null until the file has been seen
     private @Nullable FileTime checkedAt;
     private long writes;
@@ -97,17 +98,20 @@ final class Segment {
         int count = countOf(bytes);
         synchronized (this) {
             known = with(known, page, count);
+            counted[page] = true;
             writes++;
         }
     }
 
     /**
-     * Returns whether the file has more statuses in a page than these bytes hold. The answer stays true until they are
-     * written, so a caller that has failed to list the lower count is told again.
+     * Returns whether the file may have more statuses in a page than these bytes hold. The answer stays true until they
+     * are written, so a caller that has failed to list the lower count is told again.
      */
-    boolean hasMoreThan(int page, byte[] bytes) {
-        int[] counts = knownCounts();
-        return page < counts.length && countOf(bytes) < counts[page];
+    boolean mayHaveMoreThan(int page, byte[] bytes) {
+        int count = countOf(bytes);
+        synchronized (this) {
+            return page < known.length && (!counted[page] || count < known[page]);
+        }
     }
 
     /** Counts no more of a page as durable than these bytes hold. */
@@ -224,6 +228,7 @@ final class Segment {
         if (page >= known.length || count > known[page]) {
             known = with(known, page, count);
         }
+        counted[page] = true;
     }
 
     private static int countOf(byte[] page) {

@@ -74,7 +74,7 @@ final class FileStorage implements Storage {
             guard = FileGuard.take(path, path.toRealPath(), USE, true);
         } catch (FileGuard.InUseException e) {
             return;
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             deleteIfEmpty(path); // the descriptors may have run out, and deleting needs none
             return;
         }

@@ -208,13 +208,17 @@ class SegmentTest {
     void onlyAWriteOfFewerStatusesLowersWhatIsDurable() throws IOException {
         fileHas(5, 5);
         Segment segment = adopted(5, 5);
-        assertFalse(segment.hasMoreThan(1, pages(5)));
-        assertFalse(segment.hasMoreThan(1, pages(6)));
-        assertFalse(segment.hasMoreThan(2, pages(1)));
+        assertTrue(segment.mayHaveMoreThan(1, pages(5)), "an earlier run may have written more than it listed");
+        segment.read(1, new byte[pages(5).length]);
+        segment.write(0, pages(5));
+        assertFalse(segment.mayHaveMoreThan(0, pages(5)));
+        assertFalse(segment.mayHaveMoreThan(1, pages(5)));
+        assertFalse(segment.mayHaveMoreThan(1, pages(6)));
+        assertFalse(segment.mayHaveMoreThan(2, pages(1)));
         segment.expectNoMoreThan(1, pages(6));
         segment.expectNoMoreThan(2, pages(1));
         segment.expectNoMoreThan(0, pages(4));
-        assertTrue(segment.hasMoreThan(0, pages(4)));
+        assertTrue(segment.mayHaveMoreThan(0, pages(4)));
         assertArrayEquals(new int[] {4, 5}, segment.durableCounts());
     }
 

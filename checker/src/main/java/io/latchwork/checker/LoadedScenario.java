@@ -55,7 +55,13 @@ final class LoadedScenario {
 
     /** Throws {@link IllegalArgumentException} if the class is missing or is not a scenario. */
     LoadedScenario(Plan plan, Set<Fact> facts, @Nullable Round round) {
-        this(plan, facts, round, takeLoader(plan, facts), null);
+        this(
+                plan,
+                facts,
+                round,
+                takeLoader(plan, facts),
+                null,
+                new Setup.Manner(plan.lateTimeouts, plan.sample == null));
     }
 
     private LoadedScenario(
@@ -63,23 +69,19 @@ final class LoadedScenario {
             Set<Fact> facts,
             @Nullable Round round,
             CheckedClassLoader loader,
-            @Nullable HandleTable handles) {
+            @Nullable HandleTable handles,
+            Setup.Manner manner) {
         this.plan = plan;
         this.facts = Set.copyOf(facts);
         this.loader = loader;
         this.handles = handles != null ? handles : new HandleTable(loader);
         this.round = round;
-        this.setup = new Setup(
-                loader,
-                this.handles,
-                withDisk(program()),
-                facts,
-                new Setup.Manner(plan.lateTimeouts, plan.sample == null));
+        this.setup = new Setup(loader, this.handles, withDisk(program()), facts, manner);
     }
 
     /** The same classes, for other generated scenarios. */
     LoadedScenario in(Round next) {
-        return new LoadedScenario(plan, facts, next, loader, handles);
+        return new LoadedScenario(plan, facts, next, loader, handles, setup.manner);
     }
 
     Operations operations() {
@@ -101,8 +103,8 @@ final class LoadedScenario {
     /** The same scenario for another round. Its classes are rewritten again only if other stand-ins are wanted. */
     LoadedScenario knowing(Set<Fact> moreFacts) {
         return realClasses(moreFacts).equals(realClasses(facts))
-                ? new LoadedScenario(plan, moreFacts, round, loader, handles)
-                : new LoadedScenario(plan, moreFacts, round);
+                ? new LoadedScenario(plan, moreFacts, round, loader, handles, setup.manner)
+                : new LoadedScenario(plan, moreFacts, round, takeLoader(plan, moreFacts), null, setup.manner);
     }
 
     /** Follows the script with a trace, on a thread of its own so that the caller can give up on it. */

@@ -28,6 +28,7 @@ class StoreOrderCheck {
         crashing(
                         StoreClients.class,
                         "open write:02 > write:01 | sync > sync durable:01",
+                        "open write:02 close open > write:01 | sync",
                         "open write:322 sync > write:321 | discard:32")
                 .bounded(1);
     }

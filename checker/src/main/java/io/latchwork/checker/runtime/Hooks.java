@@ -186,9 +186,9 @@ public final class Hooks {
         return features;
     }
 
-    /** Returns the JVM's system properties as they were when this round of the search began. */
+    /** Returns the JVM's system properties as they were when the search began. */
     public static Map<String, String> systemProperties() {
-        return Strand.current().run.setup().systemProperties;
+        return Strand.current().run.setup().manner.systemProperties();
     }
 
     public static boolean isAskedFor(String feature) {

@@ -23,10 +23,16 @@ public final class Setup {
      *
      * @param lateTimeouts whether a timed wait expires only when nothing else can happen
      * @param runsAhead whether the search tends to stay with the running thread, so that guessing its moves pays
+     * @param systemProperties a copy, so that other threads of this JVM cannot make one execution differ from the next
      */
-    public record Manner(boolean lateTimeouts, boolean runsAhead) {}
+    public record Manner(boolean lateTimeouts, boolean runsAhead, Map<String, String> systemProperties) {
+        /** Takes the system properties as they are now. */
+        public Manner(boolean lateTimeouts, boolean runsAhead) {
+            this(lateTimeouts, runsAhead, systemPropertiesNow());
+        }
+    }
 
-    final Manner manner;
+    public final Manner manner;
     final Set<String> racy;
     final Program program;
     final HandleTable handles;
@@ -34,9 +40,6 @@ public final class Setup {
     final Set<Fact> facts;
     final boolean anyInterrupts;
     final Words words;
-
-    /** A copy, so that other threads of this JVM cannot make one execution differ from the next. */
-    final Map<String, String> systemProperties = systemPropertiesNow();
 
     /** Whether some execution has drawn a random number or an identity hash code. */
     public volatile boolean usedRandomness;
@@ -60,7 +63,8 @@ public final class Setup {
 
     /** For other code of the same classes, such as a recovery. */
     public Setup running(Scenario other) {
-        return new Setup(program, handles, other, facts, new Manner(manner.lateTimeouts, true));
+        return new Setup(
+                program, handles, other, facts, new Manner(manner.lateTimeouts, true, manner.systemProperties));
     }
 
     /** The loops that were folded although their turns proved not to be alike. The round counts only if there is none. */
