@@ -67,7 +67,11 @@ class ProcArrayStepwiseTest {
                     throw new OutOfMemoryError("injected");
                 }
             };
-            assertThrows(OutOfMemoryError.class, () -> Steps.run(() -> array.isRunning(1), linkingFails));
+            assertThrows(
+                    OutOfMemoryError.class,
+                    () -> Steps.run(() -> array.isRunning(1), linkingFails),
+                    "isRunning made no call of " + access
+                            + ". If it now counts snapshots with another access, name that one here");
             assertTrue(array.isRunning(1));
             assertEquals(1, array.statistics().snapshotsBuilt());
         }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -92,13 +93,16 @@ class HiddenInputsTest {
         for (Input input : INPUTS) {
             Pattern pattern = Pattern.compile(input.references());
             Set<String> users = new TreeSet<>();
+            Set<String> matches = new TreeSet<>();
             usersOfReference.forEach((reference, names) -> {
                 if (pattern.matcher(reference).matches()) {
                     users.addAll(names);
+                    matches.add("\n    " + reference + " in " + names);
                 }
             });
             if (!String.join(" ", users).equals(input.users())) {
-                differences.add(input.name() + " is used by " + users + ", and listed for [" + input.users() + "]");
+                differences.add(input.name() + " is used by " + users + ", and listed for [" + input.users() + "]"
+                        + String.join("", matches));
             }
         }
         assertTrue(differences.isEmpty(), String.join("\n", differences));
@@ -122,6 +126,15 @@ class HiddenInputsTest {
         references.removeIf(reference -> reference.startsWith("io/latchwork/"));
         reader.accept(
                 new ClassVisitor(Opcodes.ASM9) {
+                    @Override
+                    public FieldVisitor visitField(int access, String name, String type, String generic, Object value) {
+                        if (name.equals(
+                                "$assertionsDisabled")) { // javac adds this field and call for an assert statement
+                            references.remove("java/lang/Class.desiredAssertionStatus()Z");
+                        }
+                        return null;
+                    }
+
                     @Override
                     public MethodVisitor visitMethod(
                             int access, String name, String type, String generic, String[] thrown) {

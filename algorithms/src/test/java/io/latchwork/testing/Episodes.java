@@ -54,14 +54,20 @@ public final class Episodes {
             """;
 
     private static final String SERIAL_NUMBERS = """
-            ReadMostlyLock.table Ledger.serial FastPathLocks.counters/32 Slots.words Cell.line LockTable.waitsBegun
+            Ledger.serial FastPathLocks.counters/32 Cell.line LockTable.waitsBegun
             ProcArray.nextXid ProcArray.xmax ProcArray.current PageBank.clock Page.used Bulletin.state
             """;
+
+    /** These mix counters with modes, claims and holds, which are therefore not watched either. */
+    private static final String SLOTS = "Slots.words ReadMostlyLock.table";
 
     private static final String POSITIONS_AND_TIMES = """
             GroupCommit.durable GroupCommit.requested GroupCommit.flushStart LookRation.paidUntil
             Couriers.lastProgress Bulletin.began
             """;
+
+    private static final String ADVICE = "\nIf a field is meant to change, list it as Class.field in Episodes,"
+            + " or pass it to ignoring() if only this test changes it.";
 
     /** How each waiter ends, in order of arrival: served, interrupted or timed out. */
     private static final List<String> ENDINGS = List.of("s", "i", "t", "sss", "iss", "sis", "ssi", "iii", "sst");
@@ -74,7 +80,7 @@ public final class Episodes {
     /** Watches all that these objects lead to. */
     public Episodes(Object... watched) {
         roots = List.of(watched);
-        ignoring(STATISTICS).ignoring(SERIAL_NUMBERS).ignoring(POSITIONS_AND_TIMES);
+        ignoring(STATISTICS).ignoring(SERIAL_NUMBERS).ignoring(SLOTS).ignoring(POSITIONS_AND_TIMES);
     }
 
     /** Adds fields, separated by white space, that these episodes are meant to change. */
@@ -89,7 +95,7 @@ public final class Episodes {
         for (int run = 0; run < REPEATS; run++) {
             episode.run();
             String changes = new Picture(ignored, roots).changesSince(first);
-            assertTrue(changes.isEmpty(), () -> "repeating \"" + name + "\" changed " + changes);
+            assertTrue(changes.isEmpty(), () -> "repeating \"" + name + "\" changed " + changes + ADVICE);
         }
     }
 

@@ -177,7 +177,7 @@ public final class FileSweeps {
                         break;
                     }
                     if (harmed && step.traits().contains(NOTICES_LOSS)) {
-                        user.promise().assertKeptIn(Snapshots.restore(Snapshots.take(home), copy));
+                        user.promise().assertKeptIn(DirectoryCopies.restore(DirectoryCopies.take(home), copy));
                         break;
                     }
                 }
@@ -197,17 +197,17 @@ public final class FileSweeps {
             user.open();
             for (int flush = 1; flush <= MOST_FLUSHES; flush++) {
                 boolean kept = flush <= EVERY_FLUSH_UP_TO || flush % 97 == 0 || flush > MOST_FLUSHES - 3;
-                Map<Path, byte[]> before = kept ? Snapshots.take(home) : null;
+                Map<Path, byte[]> before = kept ? DirectoryCopies.take(home) : null;
                 user.flushOneMore();
                 if (kept) {
-                    kills.add(new Kill(flush, before, Snapshots.take(home), user.promise()));
+                    kills.add(new Kill(flush, before, DirectoryCopies.take(home), user.promise()));
                 }
             }
             for (Kill kill : kills) {
                 story.clear();
                 story.add("killed after flush " + kill.flush());
                 if (kill.flush() % 16 == 1) {
-                    kill.promise().assertKeptIn(Snapshots.restore(kill.after(), copy));
+                    kill.promise().assertKeptIn(DirectoryCopies.restore(kill.after(), copy));
                 }
                 Path written = kill.after().keySet().stream()
                         .filter(file -> user.holdsData(nameOf(file)))
@@ -217,14 +217,14 @@ public final class FileSweeps {
                         .orElseThrow();
                 Map<Path, byte[]> damaged = new TreeMap<>(kill.after());
                 damaged.compute(written, (file, bytes) -> kill.before().get(file));
-                Snapshots.restore(damaged, copy);
+                DirectoryCopies.restore(damaged, copy);
                 assertThrows(IOException.class, () -> kill.promise().assertKeptIn(copy), "the loss is not reported");
             }
         });
     }
 
     private boolean hasAFileToOverwrite() {
-        return Snapshots.filesUnder(home).stream().anyMatch(file -> user.noticesOverwriting(nameOf(file)));
+        return DirectoryCopies.filesUnder(home).stream().anyMatch(file -> user.noticesOverwriting(nameOf(file)));
     }
 
     private static String nameOf(Path file) {
@@ -241,9 +241,9 @@ public final class FileSweeps {
         assertTrue(trials > 2, "hardly any call was seen");
     }
 
-    private void once(Workload.Action trial) throws Exception {
+    private void once(Background.Action trial) throws Exception {
         story.clear();
-        user = users.apply(Snapshots.empty(home));
+        user = users.apply(DirectoryCopies.empty(home));
         open = Step.of("open", user::open);
         close = Step.of("close", user::close, NOTICES_LOSS);
         try (FileCalls watched = FileCalls.under(home)) {
@@ -331,9 +331,9 @@ public final class FileSweeps {
     /** Names are taken to be durable. The model checker is there for those. */
     private void cutThePower() throws IOException {
         story.add("power failure");
-        Snapshots.empty(copy);
-        for (Path file : Snapshots.filesUnder(home)) {
-            calls.copySynced(file, Snapshots.placeFor(home.relativize(file), copy));
+        DirectoryCopies.empty(copy);
+        for (Path file : DirectoryCopies.filesUnder(home)) {
+            calls.copySynced(file, DirectoryCopies.placeFor(home.relativize(file), copy));
         }
         user.promise().assertKeptIn(copy);
     }
@@ -405,7 +405,7 @@ public final class FileSweeps {
         Vandal(Mishap mishap, int toSpare) throws IOException {
             this.mishap = mishap;
             this.toSpare = toSpare;
-            older = mishap == Mishap.OVERWRITTEN ? Snapshots.take(home) : Map.of();
+            older = mishap == Mishap.OVERWRITTEN ? DirectoryCopies.take(home) : Map.of();
         }
 
         @Override

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 public final class Misuses {
     private final List<Object> roots = new ArrayList<>();
     private final Set<String> ignored = new HashSet<>();
-    private final List<Object> samples = new ArrayList<>(List.of("key", 1L, 1, Duration.ofMillis(1), new byte[2]));
+    private final List<Object> samples =
+            new ArrayList<>(List.of("key", 1L, 1, Duration.ofMillis(1), new byte[2], false));
     private Picture before;
 
     /** Watches all that these objects lead to. A path stands for the files under it. */
@@ -66,6 +67,9 @@ public final class Misuses {
         for (Method method : methodsOf(subject, methodsLeftOut)) {
             Class<?>[] types = method.getParameterTypes();
             for (int index = 0; index < types.length; index++) {
+                if (types[index] == boolean.class) {
+                    continue; // it has no bad value
+                }
                 Object[] arguments = argumentsFor(method);
                 arguments[index] = types[index].isPrimitive() ? -1 : null;
                 String call = method + " with " + arguments[index] + " as argument " + index;

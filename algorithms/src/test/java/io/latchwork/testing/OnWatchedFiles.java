@@ -1,21 +1,8 @@
 package io.latchwork.testing;
 
-import io.latchwork.internal.Headroom;
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.InvocationInterceptor;
-import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
-import org.junit.platform.commons.support.ReflectionSupport;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -25,66 +12,16 @@ import org.objectweb.asm.Type;
  * through {@code java.io}, which no file system provider sees. Syncs are shown and not made. As with {@link Rewritten},
  * a test gets what it needs through its parameters.
  */
-public final class OnWatchedFiles implements InvocationInterceptor {
-    private static final String LIBRARY =
-            Headroom.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-    private static final Pattern COPIED = Pattern.compile("io\\.latchwork\\.(?!testing\\.|kit\\.).*");
+public final class OnWatchedFiles extends OnCopiedLibrary {
     private static final Pattern SHOWN = Pattern.compile(String.join(
             "|",
             "java/io/(RandomAccessFile|FileDescriptor|\\w*InputStream|Closeable)\\.(?!seek|getFD).*",
             "java/nio/(file/Files|channels/\\w*FileChannel|file/attribute/UserDefinedFileAttributeView)\\..*",
             "java/nio/file/Path\\.toRealPath"));
-    private static final ClassLoader LOADER = new Loader();
+    private static final CopyingLoader LOADER = CopyingLoader.sharingHelpers(Hooks::new);
 
-    @Override
-    public void interceptTestMethod(
-            Invocation<Void> original, ReflectiveInvocationContext<Method> call, ExtensionContext context)
-            throws Throwable {
-        original.skip();
-        Constructor<?> copy = LOADER.loadClass(call.getTargetClass().getName()).getDeclaredConstructor();
-        copy.setAccessible(true);
-        Method test = call.getExecutable();
-        ReflectionSupport.invokeMethod(
-                copy.getDeclaringClass().getDeclaredMethod(test.getName(), test.getParameterTypes()),
-                copy.newInstance(),
-                call.getArguments().toArray());
-    }
-
-    private static final class Loader extends ClassLoader {
-        Loader() {
-            super(OnWatchedFiles.class.getClassLoader());
-        }
-
-        @Override
-        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            Class<?> loaded = findLoadedClass(name);
-            if (loaded != null) {
-                return loaded;
-            }
-            URL file = COPIED.matcher(name).matches() ? getResource(name.replace('.', '/') + ".class") : null;
-            if (file == null) {
-                return super.loadClass(name, resolve);
-            }
-            try (InputStream in = file.openStream()) {
-                byte[] code = file.getPath().contains(LIBRARY) ? rewrite(in.readAllBytes()) : in.readAllBytes();
-                return defineClass(name, code, 0, code.length);
-            } catch (IOException e) {
-                throw new ClassNotFoundException(name, e);
-            }
-        }
-
-        private static byte[] rewrite(byte[] code) {
-            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            ClassVisitor rewriter = new ClassVisitor(Opcodes.ASM9, writer) {
-                @Override
-                public MethodVisitor visitMethod(
-                        int access, String name, String type, String generic, String[] thrown) {
-                    return new Hooks(super.visitMethod(access, name, type, generic, thrown));
-                }
-            };
-            new ClassReader(code).accept(rewriter, 0);
-            return writer.toByteArray();
-        }
+    public OnWatchedFiles() {
+        super(LOADER);
     }
 
     private static final class Hooks extends MethodVisitor {

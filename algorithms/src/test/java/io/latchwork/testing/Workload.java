@@ -1,5 +1,6 @@
 package io.latchwork.testing;
 
+import io.latchwork.testing.Background.Action;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -7,11 +8,6 @@ import java.util.List;
 
 /** A user of one of the classes that keep files, who remembers what was promised. {@link FileSweeps} disturbs it. */
 public interface Workload {
-    /** One or more public calls. */
-    interface Action {
-        void run() throws Exception;
-    }
-
     /** What is promised of a step. */
     enum Trait {
         /** Only a failed sync keeps it from being repeated. */
@@ -20,6 +16,7 @@ public interface Workload {
         NOTICES_LOSS
     }
 
+    /** One or more public calls. */
     record Step(String name, Action action, List<Trait> traits) {
         public static Step of(String name, Action action, Trait... traits) {
             return new Step(name, action, List.of(traits));

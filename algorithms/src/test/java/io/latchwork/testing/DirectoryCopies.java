@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The files under a directory, by their relative names. A snapshot of open files is what a killed process leaves. */
-final class Snapshots {
-    private Snapshots() {}
+/** Copies the files under a directory, by their relative names. A copy of open files is what a killed process leaves. */
+final class DirectoryCopies {
+    private DirectoryCopies() {}
 
     static List<Path> filesUnder(Path directory) {
         List<Path> files = new ArrayList<>();
@@ -22,16 +22,16 @@ final class Snapshots {
     }
 
     static Map<Path, byte[]> take(Path directory) throws IOException {
-        Map<Path, byte[]> snapshot = new TreeMap<>();
+        Map<Path, byte[]> copy = new TreeMap<>();
         for (Path file : filesUnder(directory)) {
-            snapshot.put(directory.relativize(file), Files.readAllBytes(file));
+            copy.put(directory.relativize(file), Files.readAllBytes(file));
         }
-        return snapshot;
+        return copy;
     }
 
-    static Path restore(Map<Path, byte[]> snapshot, Path directory) throws IOException {
+    static Path restore(Map<Path, byte[]> copy, Path directory) throws IOException {
         empty(directory);
-        for (Map.Entry<Path, byte[]> file : snapshot.entrySet()) {
+        for (Map.Entry<Path, byte[]> file : copy.entrySet()) {
             Files.write(placeFor(file.getKey(), directory), file.getValue());
         }
         return directory;
