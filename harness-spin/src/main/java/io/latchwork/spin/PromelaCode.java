@@ -60,7 +60,7 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
                 first.add(pending + " = " + value);
                 value = pending;
             }
-            then.add(each.of(assign.target()) + " = " + value);
+            then.add(each.write(assign.target(), value));
         }
         first.addAll(then);
         return String.join("; ", first);
@@ -72,7 +72,7 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
         } else if (expression instanceof Bound name) {
             return Objects.requireNonNull(bound.get(name));
         } else if (expression instanceof Expression.Cell cell) {
-            return cell(cell);
+            return read(cell);
         } else if (expression instanceof Expression.Quantified quantified) {
             String sign = switch (quantified.quantifier()) {
                 case ALL -> " && ";
@@ -100,7 +100,19 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
         return form.formatted(apply.operands().stream().map(this::of).toArray());
     }
 
-    private String cell(Expression.Cell cell) {
+    private String read(Expression.Cell cell) {
+        return PackedFlags.of(cell.variable(), size)
+                .map(flags -> flags.read(index(cell)))
+                .orElseGet(() -> name(cell.variable()) + "[" + index(cell) + "]");
+    }
+
+    private String write(Expression.Cell cell, String value) {
+        return PackedFlags.of(cell.variable(), size)
+                .map(flags -> flags.write(index(cell), value))
+                .orElseGet(() -> read(cell) + " = " + value);
+    }
+
+    private String index(Expression.Cell cell) {
         List<String> terms = new ArrayList<>();
         int offset = 0;
         int stride = size.cells(cell.variable());
@@ -116,6 +128,6 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
             }
         }
         terms.add(String.valueOf(offset));
-        return name(cell.variable()) + "[" + String.join(" + ", terms).replace("+ -", "- ") + "]";
+        return String.join(" + ", terms).replace("+ -", "- ");
     }
 }

@@ -51,12 +51,8 @@ final class PromelaModel {
         StringBuilder text = new StringBuilder("#include \"../common.pml\"\n");
         int mostCells = 1;
         for (Variable variable : protocol.variables()) {
-            text.append("%s %s[%d] = %d;\n"
-                    .formatted(
-                            variable.kind() == Variable.Kind.SCRATCH ? "hidden byte" : "byte",
-                            PromelaCode.name(variable),
-                            size.cells(variable),
-                            variable.initial()));
+            text.append(
+                    PackedFlags.of(variable, size).map(PackedFlags::declaration).orElseGet(() -> array(variable)));
             mostCells = Math.max(mostCells, size.cells(variable));
         }
         text.append("hidden byte %s[%d];\n".formatted(PromelaCode.PENDING, mostCells));
@@ -64,6 +60,12 @@ final class PromelaModel {
                 .distinct()
                 .forEach(name -> text.append("INVARIANT ").append(name).append(";\n"));
         return text.toString();
+    }
+
+    private String array(Variable variable) {
+        String type = variable.kind() == Variable.Kind.SCRATCH ? "hidden byte" : "byte";
+        return "%s %s[%d] = %d;\n"
+                .formatted(type, PromelaCode.name(variable), size.cells(variable), variable.initial());
     }
 
     private List<Claim> claims() {

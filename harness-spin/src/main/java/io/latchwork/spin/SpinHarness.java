@@ -102,7 +102,12 @@ public final class SpinHarness {
     private PanOutput search(Path folder, ModelCheck check) {
         boolean deep = Settings.deep();
         List<String> compile = new ArrayList<>(List.of(compiler.toString(), "-w", "-o", "pan", "pan.c"));
-        compile.addAll(deep ? List.of("-O2", "-DCOLLAPSE", "-DMEMLIM=12000") : List.of("-O1", "-DMEMLIM=2000"));
+        compile.addAll(deep ? List.of("-O2", "-DMEMLIM=12000") : List.of("-O1", "-DMEMLIM=2000"));
+        if (deep && check.protocol() == null) {
+            // It stores each process's variables apart. Those of a derived model are all global, and would be stored
+            // twice.
+            compile.add("-DCOLLAPSE");
+        }
         List<String> pan = new ArrayList<>(List.of(folder.resolve("pan").toString(), "-n"));
         pan.addAll(deep ? List.of("-m60000000", "-w27") : List.of("-m1000000", "-w22"));
         String ltl = check.ltl();
