@@ -2,6 +2,7 @@ package io.latchwork.groupclog;
 
 import static io.latchwork.model.DiskClients.crashing;
 
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Page 32 is the first of the second segment, and xid 1024 is its first. */
@@ -15,5 +16,13 @@ class SegmentNamesCheck {
                         "open horizon:1024 discard:32 close open write:321 sync durable:321",
                         "open write:01 close open sync durable:01")
                 .complete();
+    }
+
+    @Test
+    void segmentsAreMadeInEveryOrder() {
+        String[] scripts = Stream.of("0 32 64", "0 64 32", "32 0 64", "32 64 0", "64 0 32", "64 32 0")
+                .map(pages -> "open " + pages.replaceAll("(?<page>\\d+)", "write:${page}1 sync durable:${page}1"))
+                .toArray(String[]::new);
+        crashing(StoreClients.class, scripts).complete();
     }
 }
