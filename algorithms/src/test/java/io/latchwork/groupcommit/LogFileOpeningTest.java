@@ -65,6 +65,7 @@ class LogFileOpeningTest {
         createAfter(() ->
                 Files.createFile(Files.move(file, file.resolveSibling("first")).resolveSibling("wal")));
         assertFalse(Files.exists(file));
+        assertFalse(isClaimed());
 
         IOException failure = createAfter(() -> {
             Files.move(file, file.resolveSibling("second"));
@@ -72,6 +73,36 @@ class LogFileOpeningTest {
         });
         assertEquals(1, failure.getSuppressed().length);
         assertInstanceOf(DirectoryNotEmptyException.class, failure.getSuppressed()[0]);
+        assertFalse(isClaimed());
+    }
+
+    @Test
+    void aFailedCreateLeavesAFileThatAnotherWriterHasOpenOrHasWrittenTo() throws IOException {
+        try (LogFile rival = LogFile.create(file)) {
+            FileStorage.deleteIfUnused(file);
+            assertEquals(rival.append(new byte[3]), rival.sync());
+        }
+        FileStorage.deleteIfUnused(file);
+        assertRefused(IOException.class, "another writer has written", () -> FileStorage.openNew(file));
+        assertEquals(3, Files.size(file));
+    }
+
+    @Test
+    @ExtendWith(Rewritten.class)
+    void aCreateThatOverflowsTheStackCanBeRepeated(@TempDir Path folder) throws Exception {
+        Path created = folder.resolve("struck");
+        Fault.FULL_STACK.atEachPoint(victim -> {
+            List<LogFile> opened = new ArrayList<>();
+            if (victim.run(() -> opened.add(LogFile.create(created))) != null) {
+                opened.add(LogFile.create(created));
+            }
+            opened.get(0).close();
+            Files.delete(created);
+        });
+    }
+
+    private boolean isClaimed() {
+        return System.getProperties().containsValue(file.toString());
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 
 import io.latchwork.lockmanager.LockManager;
+import io.latchwork.wal.WatchedDirectory;
 import io.latchwork.wal.WriteAheadLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,6 +36,16 @@ class DurableSettingsTest {
             assertEquals(1, durable.commitLogStatistics().pagesWritten());
         }
         assertEquals(List.of(), replayed(directory, 30));
+    }
+
+    @Test
+    void aFolderThatCannotBeListedIsReportedAndClosed(@TempDir Path scratch) throws IOException {
+        WatchedDirectory disk = new WatchedDirectory(scratch);
+        DurableTransactions.open(disk.real(), 0, (xid, record) -> {}).close();
+        disk.failAt("list " + DataDirectory.LOG);
+        assertRefused(
+                IOException.class, "planted", () -> DurableTransactions.open(disk.watched(), 0, (xid, record) -> {}));
+        disk.assertNothingIsOpen();
     }
 
     @Test
