@@ -29,8 +29,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckRunTest extends InScratch {
     private static final List<Key> KEYS = List.of(Key.LWLOCK, Key.GROUPCOMMIT);
@@ -178,8 +178,8 @@ class CheckRunTest extends InScratch {
             String alone = "[ $(ls '" + running + "' | wc -l) = 1 ] || exit 1; ";
             command.set(
                     2,
-                    "touch " + mark + "; sleep 0.1; " + (loners.contains("" + job.harness()) ? alone : "") + "rm " + mark
-                            + "; " + command.get(2));
+                    "touch " + mark + "; sleep 0.1; " + (loners.contains("" + job.harness()) ? alone : "") + "rm "
+                            + mark + "; " + command.get(2));
             return command;
         };
         CheckRun run = new CheckRun(new JobRunner(fake, scratch), new Deadline(Duration.ofHours(1)), quiet);
