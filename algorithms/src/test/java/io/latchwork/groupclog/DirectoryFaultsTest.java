@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A directory whose calls fail, or in the middle of which somebody else acts. */
 class DirectoryFaultsTest {
@@ -93,8 +95,9 @@ class DirectoryFaultsTest {
         }
     }
 
-    @Test
-    void aWriteThatWaitsWhileTheHorizonFileIsMadeAgainUsesTheNewOne() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWriteThatWaitsWhileTheHorizonFileIsMadeAgainUsesTheNewOne(boolean bySync) throws Exception {
         try (DirectoryStore store = open(false)) {
             store.write(0, pages(3));
             store.sync();
@@ -104,7 +107,7 @@ class DirectoryFaultsTest {
                     "create " + HORIZON,
                     () -> writers.add(
                             Background.run(() -> store.write(0, pages(2))).asleep()));
-            assertRefused(IOException.class, "removed", store::sync);
+            assertRefused(IOException.class, "removed", bySync ? store::sync : () -> store.saveHorizon(0));
             writers.get(0).result();
         }
         try (DirectoryStore store = open(true)) {
