@@ -12,6 +12,7 @@ import io.latchwork.internal.FileGuard;
 import io.latchwork.testing.Background.Action;
 import io.latchwork.testing.Fault;
 import io.latchwork.testing.Rewritten;
+import io.latchwork.wal.WatchedDirectory;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -99,6 +100,15 @@ class LogFileOpeningTest {
             opened.get(0).close();
             Files.delete(created);
         });
+    }
+
+    @Test
+    void aFailedCreateRemovesItsEmptyFileEvenIfThatCannotBeOpened(@TempDir Path scratch) throws IOException {
+        WatchedDirectory disk = new WatchedDirectory(scratch);
+        Path left = Files.createFile(Files.createDirectories(disk.real()).resolve("new"));
+        disk.failAt("open new");
+        FileStorage.deleteIfUnused(disk.watched().resolve("new"));
+        assertFalse(Files.exists(left));
     }
 
     private boolean isClaimed() {

@@ -56,7 +56,8 @@ class GroupCommitErrorsCheck {
         }
 
         void startOther(long position) {
-            Background<?> other = Background.run(() -> commit(position, Duration.ofSeconds(5)));
+            // It outlasts the check, since a stranded follower whose time runs out takes the lead and rescues itself.
+            Background<?> other = Background.run(() -> commit(position, Duration.ofMinutes(1)));
             Victim.awaitRest(other.thread());
             others.add(other);
         }
@@ -64,10 +65,11 @@ class GroupCommitErrorsCheck {
         void assertAllFinish(Victim victim) throws Exception {
             mayEnd.complete(null);
             victim.join();
-            commit(9, Duration.ofSeconds(5));
             for (Background<?> other : others) {
                 other.result();
             }
+            // Only now, because a newcomer that finds the lead vacant would rescue those who were stranded.
+            commit(9, Duration.ofSeconds(5));
         }
     }
 
