@@ -17,25 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class SleepingWaiterTest {
     private final Semaphore mayWake = new Semaphore(0);
-    private final Parker slow = new Parker() {
-        @Override
-        public void park(Object blocker) {
-            mayWake.acquireUninterruptibly();
-        }
-
-        @Override
-        public void parkNanos(Object blocker, long nanos) {
-            park(blocker);
-        }
-
-        @Override
-        public void unpark(Thread thread) {}
-
-        @Override
-        public long nanoTime() {
-            return 0;
-        }
-    };
+    private final Parker slow = new SlowParker(mayWake);
 
     @Test
     void itHearsOfOneOfTheFailuresThatItSleptThrough() {

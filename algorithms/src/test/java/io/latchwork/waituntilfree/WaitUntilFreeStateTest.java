@@ -69,25 +69,7 @@ class WaitUntilFreeStateTest {
     @Test
     void aSlowWaiterHearsOfAFailureAfterARetryAndACollection() throws Exception {
         Semaphore mayWake = new Semaphore(0);
-        Parker slow = new Parker() {
-            @Override
-            public void park(Object blocker) {
-                mayWake.acquireUninterruptibly();
-            }
-
-            @Override
-            public void parkNanos(Object blocker, long nanos) {
-                park(blocker);
-            }
-
-            @Override
-            public void unpark(Thread thread) {}
-
-            @Override
-            public long nanoTime() {
-                return 0;
-            }
-        };
+        Parker slow = new SlowParker(mayWake);
         WaitUntilFree work = new WaitUntilFree(ParkedLocks.of(LWLock.Policy.BARGING, slow), slow, false);
         Action jobEnds = lead(work, FAILING);
         Background<?> waiter = Background.waiting(() -> work.ensure(NEVER, NOTHING));
