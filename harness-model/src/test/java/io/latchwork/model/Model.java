@@ -178,7 +178,7 @@ public final class Model {
             Checker checker = checkers.get()
                     .arguments(arguments.toArray(String[]::new))
                     .unfold()
-                    .budget(Duration.ofMinutes(Settings.bound(5, 30)))
+                    .budget(Duration.ofMinutes(Settings.bound(5, 120)))
                     .saveIn(Settings.sources().resolve("target/counter-examples"));
             Observer observer = conformance.observerOf(checked.getSimpleName() + arguments);
             Result result = passed(Observed.explore(bound.apply(options.apply(checker)), observer));

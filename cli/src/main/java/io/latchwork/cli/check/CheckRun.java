@@ -57,7 +57,7 @@ public final class CheckRun {
 
     /** Returns how long a run on this many keys may take if it is given no budget. */
     public static Duration usualLimit(int keys, boolean deep) {
-        return Duration.ofMinutes((deep ? 60L : 10L) * keys);
+        return Duration.ofMinutes((deep ? 180L : 10L) * keys);
     }
 
     /** Ends the run this long after its first counter-example, which is printed as soon as it is found. */
