@@ -24,8 +24,12 @@ record ModelCheck(
         boolean expectsCycle,
         Size usual,
         @Nullable Size deep) {
-    /** The preprocessor definitions of a run, such as {@code N=3 END=2}, and what they mean in words. */
-    record Size(String defines, String bounds) {
+    /**
+     * The preprocessor definitions of a run, such as {@code N=3 END=2}, and what they mean in words.
+     *
+     * @param symmetric whether the search uses {@link Symmetry}
+     */
+    record Size(String defines, String bounds, boolean symmetric) {
         /** Returns the value of a definition, or 0 if there is none. */
         int number(String name) {
             return Stream.of(defines.split(" +"))

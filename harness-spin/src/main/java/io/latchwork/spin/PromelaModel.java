@@ -22,6 +22,7 @@ final class PromelaModel {
     private final ModelCheck check;
     private final Size size;
     private final int calls;
+    private final boolean symmetric;
     private final PromelaCode code;
     private final List<Step> steps;
 
@@ -39,6 +40,14 @@ final class PromelaModel {
                         Stream.concat(Stream.of(Expression.ME), step.parameters().stream())
                                 .toList())))
                 .toList();
+        symmetric = bounds.symmetric();
+        if (symmetric) {
+            if (calls > 0 || check.ltl() != null) {
+                throw new IllegalArgumentException("a symmetric search can have neither CALLS nor an ltl");
+            }
+            steps.forEach(Symmetry::require);
+            claims().forEach(claim -> Symmetry.require(claim.name(), Stream.of(claim.condition())));
+        }
     }
 
     static String of(Protocol protocol, ModelCheck check, boolean deep) {
@@ -75,6 +84,10 @@ final class PromelaModel {
     }
 
     private String client() {
+        if (symmetric) {
+            return "proctype Client(byte me) {\nend: do :: atomic { if\n" + options(steps) + "fi;\nd_step { "
+                    + new Symmetry(protocol.variables(), size).sort() + " } }\nod }\n";
+        }
         if (check.ltl() == null) {
             return "proctype Client(byte me) { byte calls;\nend: do\n" + options(steps) + "od }\n";
         }

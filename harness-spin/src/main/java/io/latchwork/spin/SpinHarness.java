@@ -11,29 +11,12 @@ import io.latchwork.protocol.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs the checks that a key's {@code checks.json} lists on its models, in the working directory. */
 public final class SpinHarness {
-    private static final int TRAIL_LINES = 80;
-
-    private final Path spin;
-    private final Path compiler;
-    private final Path models;
-
-    private SpinHarness(Path models) {
-        String searchPath = Objects.requireNonNullElse(System.getenv("PATH"), "");
-        this.models = models;
-        compiler = Tool.find(searchPath, "gcc")
-                .or(() -> Tool.find(searchPath, "cc"))
-                .orElseThrow(() -> new IncompleteCheck("Spin needs a C compiler: put gcc or cc on the PATH", null));
-        spin = SpinLocator.locate(searchPath, Settings.checkout().resolve("harness-spin/target/spin"));
-    }
+    private SpinHarness() {}
 
     public static void main(String[] arguments) throws IOException {
         Request request = Request.parse(arguments);
@@ -44,9 +27,9 @@ public final class SpinHarness {
                 .filter(check -> request.includes(check.name()))
                 .toList();
         checks.forEach(check -> events.append(Event.planned(check.name())));
-        SpinHarness harness;
+        Verifier verifier;
         try {
-            harness = new SpinHarness(models);
+            verifier = new Verifier(models, Path.of("").toAbsolutePath());
         } catch (IncompleteCheck e) {
             checks.forEach(check -> events.append(incomplete(check, e)));
             return;
@@ -55,7 +38,7 @@ public final class SpinHarness {
         (Settings.deep() ? checks.stream() : checks.parallelStream()).forEach(check -> {
             events.append(Event.started(check.name()));
             try {
-                events.append(harness.verify(request.key(), check));
+                events.append(verifier.verify(check, promela(models, request.key(), check)));
             } catch (IncompleteCheck | IOException | IllegalArgumentException e) {
                 events.append(incomplete(check, e));
             }
@@ -67,75 +50,14 @@ public final class SpinHarness {
         return Event.finished(check.name(), Verdict.INCOMPLETE, parts[0], parts[1].strip());
     }
 
-    private Event verify(String key, ModelCheck check) throws IOException {
-        // Spin writes beside the model, so it gets a copy.
-        Path copy = Files.createTempDirectory(Path.of("").toAbsolutePath(), check.name());
-        Path folder = Files.createDirectory(copy.resolve(key));
-        Files.copy(models.resolve("common.pml"), copy.resolve("common.pml"));
+    private static String promela(Path models, String key, ModelCheck check) throws IOException {
         String protocol = check.protocol();
-        Files.writeString(
-                folder.resolve("model.pml"),
-                protocol == null
-                        ? Files.readString(models.resolve(key).resolve("model.pml"))
-                        : PromelaModel.of(Protocol.read(Settings.sources(), key, protocol), check, Settings.deep()));
-
-        Tool.run(folder, spinCommand(check, "-a"));
-        PanOutput pan = search(folder, check);
-        String bounds = check.size(Settings.deep()).bounds();
-        Optional<String> violation = pan.violation();
-        if (violation.isPresent()) {
-            return check.expectsCycle() && violation.get().startsWith("acceptance cycle")
-                    ? Event.finished(check.name(), Verdict.COMPLETE, bounds, "")
-                    : Event.finished(check.name(), Verdict.FAILED, violation.get(), trail(folder, check));
+        if (protocol != null) {
+            return PromelaModel.of(Protocol.read(Settings.sources(), key, protocol), check, Settings.deep());
         }
-        Optional<String> shortfall = pan.shortfall();
-        if (shortfall.isPresent()) {
-            return Event.finished(check.name(), Verdict.INCOMPLETE, shortfall.get(), pan.text());
+        if (check.size(Settings.deep()).symmetric()) {
+            throw new IllegalArgumentException("only the search of a protocol can be symmetric");
         }
-        if (check.expectsCycle()) {
-            return Event.finished(check.name(), Verdict.FAILED, "the documented cycle is not in the model", pan.text());
-        }
-        return Event.finished(
-                check.name(), Verdict.COMPLETE, String.format(Locale.ROOT, "%s; %,d states", bounds, pan.states()), "");
-    }
-
-    private PanOutput search(Path folder, ModelCheck check) {
-        boolean deep = Settings.deep();
-        List<String> compile = new ArrayList<>(List.of(compiler.toString(), "-w", "-o", "pan", "pan.c"));
-        compile.addAll(deep ? List.of("-O2", "-DMEMLIM=12000") : List.of("-O1", "-DMEMLIM=2000"));
-        if (deep && check.protocol() == null) {
-            // It stores each process's variables apart. Those of a derived model are all global, and would be stored
-            // twice.
-            compile.add("-DCOLLAPSE");
-        }
-        List<String> pan = new ArrayList<>(List.of(folder.resolve("pan").toString(), "-n"));
-        pan.addAll(deep ? List.of("-m60000000", "-w27") : List.of("-m1000000", "-w22"));
-        String ltl = check.ltl();
-        if (ltl == null) {
-            compile.add("-DSAFETY");
-        } else {
-            compile.addAll(List.of("-DNOREDUCE", "-DNFAIR=3"));
-            pan.addAll(List.of("-a", "-f", "-N", ltl));
-        }
-        Tool.run(folder, compile);
-        return new PanOutput(Tool.output(folder, pan));
-    }
-
-    private String trail(Path folder, ModelCheck check) {
-        List<String> steps = Tool.output(folder, spinCommand(check, "-t", "-T", "-B"))
-                .lines()
-                .filter(line -> !line.matches("ltl .*|spin: .*|Never claim .*|starting claim.*| *"))
-                .toList();
-        int skipped = Math.max(0, steps.size() - TRAIL_LINES);
-        return (skipped > 0 ? "(" + skipped + " earlier steps)\n" : "")
-                + String.join("\n", steps.subList(skipped, steps.size()));
-    }
-
-    private List<String> spinCommand(ModelCheck check, String... flags) {
-        List<String> command = new ArrayList<>(List.of(spin.toString()));
-        command.addAll(check.spinFlags(Settings.deep()));
-        command.addAll(List.of(flags));
-        command.add("model.pml");
-        return command;
+        return Files.readString(models.resolve(key).resolve("model.pml"));
     }
 }
