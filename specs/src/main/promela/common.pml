@@ -13,9 +13,12 @@ hidden byte each;
 #define EACH for (each : 0 .. N - 1)
 #define WHEN(condition, action) if :: (condition) -> action :: else -> skip fi
 
-/* Lets an idle client make another call, or stop. It needs a local `calls` and a label `finished`. */
+/* Lets an idle client make another call, or stop. It needs a local `calls`, and FINISHED at the end of its process. */
 #ifdef CALLS
 #define CALL_OR_STOP if :: calls < CALLS -> calls++ :: true -> calls = 0; goto finished fi
 #else
 #define CALL_OR_STOP if :: true :: true -> goto finished fi
 #endif
+
+/* A client that has stopped stays here. Ending its process would take two more steps, and Spin would store a state for each. */
+#define FINISHED finished: endOfCalls: false

@@ -163,8 +163,7 @@ unlockWeakInTable:
         goto idle
     }
 
-finished:
-    skip
+    FINISHED
 }
 
 #ifndef LIVENESS

@@ -7,8 +7,17 @@
 /*
  * One slot for two pages, each with one xid for each client. A client commits its xid, reads a page or takes a
  * checkpoint, and any write may fail. A hold of the bank's lock is one step. A set of xids is a bit for each client.
+ *
+ * With ONE_XID, only the xids of client 0 are in those sets, though all clients act as before. That finds the same
+ * failures, because the clients are alike, no decision looks at a set of xids, and each invariant is about one bit at a time.
  */
 #define EMPTY 2
+
+#ifdef ONE_XID
+#define MY_XID (me == 0)
+#else
+#define MY_XID ME
+#endif
 
 byte stored[2], flushed[2];
 byte slot = EMPTY, cached, unflushed; /* the page in the slot, its xids, and those whose records it waits for */
@@ -26,7 +35,7 @@ INVARIANT NothingLost, LogFirst, FreshRead;
 
 inline change() {
     STEP("P2 commits its xid");
-    cached = cached | ME; unflushed = unflushed | ME; dirty = true; committed[page] = committed[page] | ME
+    cached = cached | MY_XID; unflushed = unflushed | MY_XID; dirty = true; committed[page] = committed[page] | MY_XID
 }
 
 inline writeOut() {
@@ -113,8 +122,7 @@ checkpoint:
     };
     goto idle;
 
-finished:
-    skip
+    FINISHED
 }
 #endif
 
@@ -174,8 +182,7 @@ idle:
     }
     goto idle;
 
-finished:
-    skip
+    FINISHED
 }
 #endif
 

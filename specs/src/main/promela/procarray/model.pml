@@ -59,89 +59,132 @@ inline dropIdleWriters() {
     skip /* a loop cannot end a d_step */
 }
 
+/*
+ * With ANY_ORDER, O1 reads the xmins in any order, which includes that of the Java. Then nothing tells one client from
+ * another, so it is enough to search the runs in which the first to take an xid is client 0, the next is client 1 and so
+ * on. That holds only if each makes one call.
+ */
+#ifdef ANY_ORDER
+#if CALLS != 1
+#error ANY_ORDER needs CALLS=1
+#endif
+#define NEXT_TO_WRITE (nextXid == me + 1)
+#else
+#define NEXT_TO_WRITE true
+#endif
+
+#define LEAVE if :: own != 0 -> goto leave :: else -> goto clearTheXmin fi
+
+inline readTheCurrentSnapshot() {
+    STEP("S1 reads the current snapshot");
+    if
+    :: currentXmin != 0 -> shown = current; lowest = currentXmin; goto advertiseTheXmin
+    :: else -> goto share
+    fi
+}
+
+/* Each atomic block is one step on shared memory, and the decisions that follow from it. */
 proctype Client(byte me) {
     byte calls, own, shown, lowest, at, count;
 
 idle:
-    atomic { CALL_OR_STOP }
-    if
-    :: skip
-    :: d_step { !xidLocked -> STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++; enlist() };
-        d_step { STEP("X2 advertises it"); xid[position[me]] = own; xidLocked = false }
-    fi;
+    atomic {
+        CALL_OR_STOP;
+        if
+        :: !xidLocked && NEXT_TO_WRITE -> STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++; enlist()
+        :: readTheCurrentSnapshot()
+        fi
+    };
+    atomic { STEP("X2 advertises it"); xid[position[me]] = own; xidLocked = false; if :: goto leave :: skip fi };
+    atomic { readTheCurrentSnapshot() };
 
-    if
-    :: own != 0 -> goto leave
-    :: d_step { STEP("S1 reads the current snapshot"); shown = current; lowest = currentXmin }
-    fi;
-    if
-    :: lowest != 0 ->
-        d_step { STEP("S2 advertises its xmin"); xmin[me] = lowest };
+advertiseTheXmin:
+    atomic { STEP("S2 advertises its xmin"); xmin[me] = lowest };
+    atomic {
         if /* each end adds to the set, so equal sets stand for the same object */
-        :: d_step { currentXmin != 0 && current == shown -> STEP("S3 finds it still current"); use() }; goto leave
+        :: currentXmin != 0 && current == shown -> STEP("S3 finds it still current"); use(); LEAVE
+        :: else -> shown = 0; lowest = 0
+        fi
+    };
+
+share:
+    atomic {
+        !exclusive -> sharers++;
+        if
+        :: currentXmin != 0 -> shown = current; lowest = currentXmin; goto unshare
         :: else
         fi
-    :: else
-    fi;
-    d_step { !exclusive -> sharers++; shown = current; lowest = currentXmin };
-    if
-    :: lowest == 0 ->
-        d_step { lowest = xmax; shown = BELOW(xmax); count = writerCount };
-        do
-        :: d_step { at < count -> LOWER(lowest, xid[at]); shown = shown & ~BIT(xid[at]); at++ }
-        :: else -> break
-        od;
-        skip;
-        d_step {
+    };
+    atomic { lowest = xmax; shown = BELOW(xmax); count = writerCount };
+
+scan:
+    atomic {
+        if
+        :: at < count -> LOWER(lowest, xid[at]); shown = shown & ~BIT(xid[at]); at++
+        :: else ->
             STEP("S4 publishes a snapshot");
             REQUIRE(NoneMissing, (shown & ~ended) == 0);
-            current = shown; currentXmin = lowest; at = 0; count = 0
-        }
-    :: else
-    fi;
-    d_step { STEP("S5 advertises its xmin"); xmin[me] = lowest; use(); sharers-- };
+            current = shown; currentXmin = lowest; at = 0; count = 0;
+            goto unshare
+        fi
+    };
+    goto scan;
+
+unshare:
+    atomic { STEP("S5 advertises its xmin"); xmin[me] = lowest; use(); sharers--; LEAVE };
 
 leave:
-    if
-    :: own != 0 ->
-        d_step { !exclusive && sharers == 0 -> exclusive = true; inUse[me] = 0 };
-        d_step { STEP("E1 discards the current snapshot"); current = 0; currentXmin = 0; ended = ended | BIT(own) };
-        atomic {
-            d_step { STEP("E2 withdraws its xid"); xid[position[me]] = 0; WHEN(own >= xmax, xmax = own + 1) };
-            if :: d_step { !xidLocked -> STEP("E4 drops the idle writers"); dropIdleWriters() } :: skip fi;
-            exclusive = false
-        }
-    :: else
-    fi;
-    d_step { STEP("E3 clears its xmin"); inUse[me] = 0; xmin[me] = 0; WHEN(own != 0, returned = returned | BIT(own)); own = 0 };
+    atomic { !exclusive && sharers == 0 -> exclusive = true; inUse[me] = 0 };
+    atomic { STEP("E1 discards the current snapshot"); current = 0; currentXmin = 0; ended = ended | BIT(own) };
+    atomic {
+        STEP("E2 withdraws its xid"); xid[position[me]] = 0; WHEN(own >= xmax, xmax = own + 1);
+        if :: d_step { !xidLocked -> STEP("E4 drops the idle writers"); dropIdleWriters() } :: skip fi;
+        exclusive = false
+    };
+
+clearTheXmin:
+    atomic {
+        STEP("E3 clears its xmin"); inUse[me] = 0; xmin[me] = 0; WHEN(own != 0, returned = returned | BIT(own)); own = 0;
+        WHEN(calls == CALLS, calls = 0; goto finished)
+    };
     goto idle;
 
-finished:
-    skip
+    FINISHED
 }
 
+#define ALL_CLIENTS (BIT(N) - 1)
+#define READ_XMIN(client) LOWER(oldest, xmin[client]); read = read | BIT(client)
+
 proctype Cleaner() {
-    byte me = N, oldest, at, count;
+    byte me = N, oldest, at, count, read;
 
     do
     :: d_step { !exclusive -> sharers++; oldest = xmax; count = writerCount };
         do
-        :: d_step { at < count -> LOWER(oldest, xid[at]); at++ }
-        :: d_step { at == count -> at = 0; count = 0 }; break
-        od;
-        do
-        :: d_step { at < N -> LOWER(oldest, xmin[at]); at++ }
-        :: else -> break
-        od;
-        skip;
-        d_step {
+        :: d_step { at < count -> LOWER(oldest, xid[at]); at++; WHEN(at == count, at = 0; count = 0) }
+#ifdef ANY_ORDER
+        :: atomic {
+            count == 0 && read != ALL_CLIENTS ->
+            do
+            :: (read & BIT(at)) == 0 -> READ_XMIN(at); at = 0; break
+            :: (ALL_CLIENTS & ~read) >> (at + 1) != 0 -> at++
+            od
+        }
+#else
+        :: d_step { count == 0 && read != ALL_CLIENTS -> READ_XMIN(at); at++ }
+#endif
+        :: d_step {
+            read == ALL_CLIENTS ->
             STEP("O1 finds the oldest xid needed");
             EACH { REQUIRE(HorizonHolds, inUse[each] == 0 || oldest <= inUse[each]) }
             WHEN(oldest > horizon, horizon = oldest);
-            sharers--; oldest = 0; at = 0
-        }
+            sharers--; oldest = 0; at = 0; read = 0
+        }; break
+        od
     :: break
-    od
+    od;
+
+    FINISHED
 }
 
 init {
