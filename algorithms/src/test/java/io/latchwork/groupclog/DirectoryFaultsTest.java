@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.latchwork.testing.Background;
 import io.latchwork.wal.WatchedDirectory;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A directory whose calls fail, or in the middle of which somebody else acts. */
@@ -67,6 +69,30 @@ class DirectoryFaultsTest {
             assertFalse(Files.exists(horizonFile), call);
         }
         open(false).close();
+    }
+
+    @Test
+    void aFirstOpenIsNotOverUntilTheDirectorysOwnNameIsSynced() throws IOException {
+        for (int attempt = 0; attempt < 3; attempt++) {
+            disk.failAt(syncOfTheParent());
+            assertRefused(IOException.class, "planted", () -> CommitLog.open(disk.watched()));
+        }
+        CommitLog.open(disk.watched()).close();
+        disk.failAt(syncOfTheParent());
+        CommitLog.open(disk.watched()).close();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"READ", "WRITE"})
+    void aDirectoryOpensInAParentThatIsSomeoneElses(AccessMode denied) throws IOException {
+        disk.denyInParent(denied);
+        disk.failAt(syncOfTheParent());
+        open(false).close();
+        assertTrue(Files.exists(horizonFile));
+    }
+
+    private String syncOfTheParent() {
+        return "sync " + disk.real().getParent().getFileName();
     }
 
     @Test

@@ -119,7 +119,9 @@ public final class FileCalls implements AutoCloseable {
     }
 
     private static Path pathOf(Object name) {
-        return name instanceof File file ? file.toPath() : name instanceof Path path ? path : null;
+        return name instanceof File file
+                ? file.toPath().toAbsolutePath()
+                : name instanceof Path path ? path.toAbsolutePath() : null;
     }
 
     private synchronized void register(Object opened, Path path) throws IOException {

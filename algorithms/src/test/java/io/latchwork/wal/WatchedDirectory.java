@@ -2,6 +2,7 @@ package io.latchwork.wal;
 
 import io.latchwork.testing.Background;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.nio.file.Path;
 
 /** Gives the tests of other packages a directory called {@code log} on a {@link WatchedDisk}. */
@@ -27,6 +28,10 @@ public final class WatchedDirectory {
 
     public void failAt(String call) {
         disk.failAt(call);
+    }
+
+    public void denyInParent(AccessMode mode) {
+        disk.deniedInParent = mode;
     }
 
     public void assertNothingIsOpen() throws IOException {

@@ -12,6 +12,7 @@ import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryIteratorException;
@@ -31,6 +32,7 @@ import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.UserPrincipalLookupService;
 import java.nio.file.spi.FileSystemProvider;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,8 @@ final class WatchedDisk extends FileSystemProvider {
     final Path real;
     /** The same with it. */
     final Path directory;
+    /** What the library is told that it may not do in the directory above, if anything. */
+    AccessMode deniedInParent;
 
     private final FileSystem system = new WatchedSystem();
     private final List<String> calls = new ArrayList<>();
@@ -200,6 +204,9 @@ final class WatchedDisk extends FileSystemProvider {
 
     @Override
     public void checkAccess(Path path, AccessMode... modes) throws IOException {
+        if (real(path).equals(real.getParent()) && Arrays.asList(modes).contains(deniedInParent)) {
+            throw new AccessDeniedException(path.toString());
+        }
         real.getFileSystem().provider().checkAccess(real(path), modes);
     }
 

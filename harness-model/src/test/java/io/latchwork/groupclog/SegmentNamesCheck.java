@@ -19,6 +19,11 @@ class SegmentNamesCheck {
     }
 
     @Test
+    void aDirectoryThatTheUserHasJustMadeOutlivesAPowerFailure() {
+        crashing(StoreClients.class, "mkdir open write:01 sync durable:01").complete();
+    }
+
+    @Test
     void segmentsAreMadeInEveryOrder() {
         String[] scripts = Stream.of("0 32 64", "0 64 32", "32 0 64", "32 64 0", "64 0 32", "64 32 0")
                 .map(pages -> "open " + pages.replaceAll("(?<page>\\d+)", "write:${page}1 sync durable:${page}1"))

@@ -32,6 +32,7 @@ public final class StoreClients extends DiskClients {
         }
         switch (verb) {
             case "memory" -> store = PageStore.inMemory();
+            case "mkdir" -> Files.createDirectory(DIRECTORY);
             case "open" -> open();
             case "visit" -> DirectoryStore.open(DIRECTORY, true, PAGE_BYTES).close();
             case "close" -> close();
