@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The compiled library. A class goes by its internal name, such as {@code io/latchwork/lwlock/LWLock$Node}. */
 public final class Classes implements ClassSource {
@@ -82,6 +85,28 @@ public final class Classes implements ClassSource {
                 .flatMap(name -> Objects.requireNonNull(outlines.get(name)).fields.stream())
                 .filter(field -> (field.access & Opcodes.ACC_SYNTHETIC) == 0)
                 .anyMatch(field -> (field.access & Opcodes.ACC_FINAL) == 0 || field.desc.matches(HOLDS_STATE));
+    }
+
+    /** Returns the lines of a source file that assign to a field, other than those of constructors and initializers. */
+    public Set<Integer> linesThatWriteAField(String sourceFile) {
+        Set<Integer> lines = new TreeSet<>();
+        for (String name : compiledFrom(sourceFile)) {
+            ClassNode type = new ClassNode();
+            new ClassReader(bytes(name)).accept(type, ClassReader.SKIP_FRAMES);
+            for (MethodNode method : type.methods) {
+                int line = 0;
+                for (AbstractInsnNode instruction : method.instructions) {
+                    int opcode = instruction.getOpcode();
+                    if (instruction instanceof LineNumberNode number) {
+                        line = number.line;
+                    } else if ((opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC)
+                            && !method.name.startsWith("<")) {
+                        lines.add(line);
+                    }
+                }
+            }
+        }
+        return lines;
     }
 
     public List<String> compiledFrom(String sourceFile) {

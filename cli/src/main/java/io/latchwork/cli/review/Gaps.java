@@ -23,6 +23,7 @@ record Gaps(Classes library, Coverage.Reach reach) {
     static final Set<Kind> KINDS = Set.of(
             Kind.NOT_EXECUTED,
             Kind.NO_CONCURRENT_CHECK,
+            Kind.WRITE_NOT_RACED,
             Kind.MUTANTS_SURVIVE,
             Kind.MUTANTS_NOT_TRIED,
             Kind.CLAIM_CHANGED);
@@ -55,11 +56,24 @@ record Gaps(Classes library, Coverage.Reach reach) {
                     Kind.NO_CONCURRENT_CHECK,
                     path,
                     "alters " + file.name() + ", which has shared state and is under no concurrent check"));
-        } else if (!sequential.isEmpty()) {
+            return gaps;
+        }
+        Set<Integer> writing = library.linesThatWriteAField(path);
+        List<Integer> writes = sequential.stream().filter(writing::contains).toList();
+        List<Integer> others =
+                sequential.stream().filter(line -> !writing.contains(line)).toList();
+        if (!writes.isEmpty()) {
+            gaps.add(new Warning(
+                    Kind.WRITE_NOT_RACED,
+                    path,
+                    "touches lines of " + file.name() + " that write a field, and that no concurrent check executed: "
+                            + join(writes)));
+        }
+        if (!others.isEmpty()) {
             gaps.add(new Warning(
                     Kind.NOT_RACED,
                     path,
-                    "touches lines of " + file.name() + " that no concurrent check executed: " + join(sequential)));
+                    "touches lines of " + file.name() + " that no concurrent check executed: " + join(others)));
         }
         return gaps;
     }

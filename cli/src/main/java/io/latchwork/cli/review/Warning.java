@@ -14,6 +14,7 @@ record Warning(Kind kind, String file, String message) {
         MUTANTS_SURVIVE,
         MUTANTS_NOT_TRIED,
         CLAIM_CHANGED,
-        BASE_INVARIANTS_KEPT
+        BASE_INVARIANTS_KEPT,
+        WRITE_NOT_RACED
     }
 }

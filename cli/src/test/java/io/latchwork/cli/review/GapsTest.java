@@ -37,8 +37,8 @@ class GapsTest extends InScratch {
                 void add() {
                     count++;
                 }
-                void reset() {
-                    count = 0;
+                int peek() {
+                    return count;
                 }
                 void twice() {
                     count *= 2;
@@ -53,7 +53,8 @@ class GapsTest extends InScratch {
                 @AfterEach void claim() { Checked.within(Verdict.SAMPLED, "one call"); }
                 @Test void makes() { new A(); }
                 @Test void adds() { new A().add(); }
-                @Test void resets() { new A().reset(); }
+                @Test void peeks() { new A().peek(); }
+                @Test void doubles() { new A().twice(); }
             }
             """;
 
@@ -109,7 +110,7 @@ class GapsTest extends InScratch {
 
     @Test
     void aLineThatNoCheckReachesIsInTheConclusionAndFailsAStrictReview() throws Exception {
-        List<Warning> warnings = gaps(List.of("adds"), List.of("resets", "makes"), 3, 5, 8, 11);
+        List<Warning> warnings = gaps(List.of("adds"), List.of("peeks", "makes"), 3, 5, 8, 11);
         assertEquals(
                 "3 passed, 0 failed. 1 warning. NOT FULLY CHECKED. The change touches lines of A.java that no check executed: 11.",
                 conclusion(warnings));
@@ -122,6 +123,16 @@ class GapsTest extends InScratch {
         List<Warning> mereWarning = warnings.subList(1, 2);
         assertEquals(0, report(mereWarning, true).exitStatus());
         assertTrue(conclusion(mereWarning).contains("Checked within these bounds"));
+    }
+
+    @Test
+    void aWriteOfAFieldThatOnlyOneThreadHasTriedFailsAStrictReview() throws Exception {
+        List<Warning> warnings = gaps(List.of("adds"), List.of("doubles"), 5, 11);
+        assertEquals(
+                "2 passed, 0 failed. NOT FULLY CHECKED. The change touches lines of A.java that write a field, and that"
+                        + " no concurrent check executed: 11.",
+                conclusion(warnings));
+        assertEquals(3, report(warnings, true).exitStatus());
     }
 
     private static Trial mutant(int line, Trial.Status status, String check) {
