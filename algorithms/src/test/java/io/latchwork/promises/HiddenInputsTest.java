@@ -65,6 +65,15 @@ class HiddenInputsTest {
                             + "|<init>\\(\\[B(II)?\\)).*|.*\\.(defaultCharset|getDefault)\\(.*",
                     ""),
             new Input(
+                    "what other instances have left in a static variable or container",
+                    "static (variable|final Ljava/(util/(?!regex/)|nio/\\w*Buffer|lang/StringB).*)",
+                    "HorizonFile Rehearsal Tickets VxidLocks Waits"),
+            new Input(
+                    "a static array, which all instances share and none may change",
+                    "static final \\[.*",
+                    "BackendInternals CommitLog DirectoryStore FlightEvents Modes PageBank ProcArray Session"
+                            + " SystemParker XidStatus"),
+            new Input(
                     "a pool that the whole JVM shares",
                     "java/util/.*(ForkJoin.*|\\.(\\w+Async|parallel\\w*|delayedExecutor|\\w+Timeout)\\(.*)",
                     ""));
@@ -108,7 +117,7 @@ class HiddenInputsTest {
         assertTrue(differences.isEmpty(), String.join("\n", differences));
     }
 
-    /** Returns the classes that a class names, the JDK's methods that it calls, and its finalizer if it has one. */
+    /** Returns the classes that a class names, the JDK's methods that it calls, its static fields, and any finalizer. */
     private static List<String> referencesOf(ClassReader reader) {
         List<String> references = new ArrayList<>();
         char[] buffer = new char[reader.getMaxStringLength()];
@@ -128,8 +137,12 @@ class HiddenInputsTest {
                 new ClassVisitor(Opcodes.ASM9) {
                     @Override
                     public FieldVisitor visitField(int access, String name, String type, String generic, Object value) {
-                        if (name.equals(
-                                "$assertionsDisabled")) { // javac adds this field and call for an assert statement
+                        if ((access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_STATIC) {
+                            references.add(
+                                    (access & Opcodes.ACC_FINAL) == 0 ? "static variable" : "static final " + type);
+                        }
+                        // javac adds this field and call for an assert statement.
+                        if (name.equals("$assertionsDisabled")) {
                             references.remove("java/lang/Class.desiredAssertionStatus()Z");
                         }
                         return null;

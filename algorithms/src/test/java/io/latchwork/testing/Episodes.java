@@ -1,6 +1,7 @@
 package io.latchwork.testing;
 
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.latchwork.testing.Background.Action;
@@ -97,6 +98,11 @@ public final class Episodes {
             String changes = new Picture(ignored, roots).changesSince(first);
             assertTrue(changes.isEmpty(), () -> "repeating \"" + name + "\" changed " + changes + ADVICE);
         }
+    }
+
+    /** Fails if any field at all leads to an object, such as an array that a caller had only lent. */
+    public void assertOutOfReach(Object lent) throws Exception {
+        assertNull(new Picture(Set.of(), roots).pathTo(lent), "it is kept");
     }
 
     /** Repeats a wait that can be given up, alone and at each place in a queue, with each way of ending. */

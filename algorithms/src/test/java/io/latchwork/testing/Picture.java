@@ -6,6 +6,7 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,13 +100,19 @@ final class Picture {
                         .toList());
     }
 
+    /** Returns the fields that lead to an object, or null if none do. */
+    String pathTo(Object object) {
+        return firstPaths.get(object);
+    }
+
     private void add(String path, String field, Object object) {
         if (object == null) {
             return;
         }
         Object value = plainValueOf(object);
+        String firstPath = firstPaths.putIfAbsent(object, path);
         if (value == null) {
-            value = firstPaths.putIfAbsent(object, path);
+            value = firstPath;
         }
         if (value == null) {
             value = object.getClass();
@@ -159,6 +166,8 @@ final class Picture {
         } else if (object instanceof Map<?, ?> map) {
             add(place.path() + " keys", place.field(), map.keySet().toArray());
             add(place.path() + " values", place.field(), map.values().toArray());
+        } else if (object instanceof ByteBuffer buffer && buffer.hasArray()) {
+            firstPaths.putIfAbsent(buffer.array(), place.path() + " array");
         } else if (object instanceof AtomicReference<?> reference) {
             add(place.path() + " value", place.field(), reference.get());
         } else if (object instanceof Reference<?> reference) {

@@ -53,8 +53,8 @@ final class SlotHistory implements SharedTable<String> {
         private static final long serialVersionUID = 1;
     }
 
-    /** Keys 0 and 1 have the same hash code. */
-    private final class Key {
+    /** Keys 0 and 1 have the same hash code. Each backend has objects of its own, and those of one are of a subclass. */
+    private class Key {
         final int id;
 
         Key(int id) {
@@ -100,7 +100,7 @@ final class SlotHistory implements SharedTable<String> {
         for (int backend = 0; backend < BACKENDS; backend++) {
             backends.add(locks.connect("b" + backend, backend));
             for (int key = 0; key < KEYS; key++) {
-                keys[backend][key] = new Key(key);
+                keys[backend][key] = backend == 0 ? new Key(key) {} : new Key(key);
             }
         }
     }
