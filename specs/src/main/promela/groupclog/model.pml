@@ -10,6 +10,7 @@
  *
  * With ONE_XID, only the xids of client 0 are in those sets, though all clients act as before. That finds the same
  * failures, because the clients are alike, no decision looks at a set of xids, and each invariant is about one bit at a time.
+ * Nothing checks those three, so an edit must keep them true. The searches without ONE_XID do not rely on them.
  */
 #define EMPTY 2
 

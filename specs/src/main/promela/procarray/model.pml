@@ -68,9 +68,12 @@ inline dropIdleWriters() {
 #if CALLS != 1
 #error ANY_ORDER needs CALLS=1
 #endif
-#define NEXT_TO_WRITE (nextXid == me + 1)
+byte turn; /* apart from nextXid, or the turns would keep xids unique even if the algorithm did not */
+#define MY_TURN (turn == me)
+#define PASS_THE_TURN turn++
 #else
-#define NEXT_TO_WRITE true
+#define MY_TURN true
+#define PASS_THE_TURN skip
 #endif
 
 #define LEAVE if :: own != 0 -> goto leave :: else -> goto clearTheXmin fi
@@ -91,7 +94,9 @@ idle:
     atomic {
         CALL_OR_STOP;
         if
-        :: !xidLocked && NEXT_TO_WRITE -> STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++; enlist()
+        :: !xidLocked && MY_TURN ->
+            PASS_THE_TURN;
+            STEP("X1 takes the next xid"); xidLocked = true; own = nextXid; nextXid++; enlist()
         :: readTheCurrentSnapshot()
         fi
     };

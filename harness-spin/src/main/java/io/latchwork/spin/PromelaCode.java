@@ -118,7 +118,7 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
         int stride = size.cells(cell.variable());
         for (Expression index : cell.indices()) {
             Type type = index.type();
-            String text = of(index);
+            String text = index instanceof Bound || cell.indices().size() == 1 ? of(index) : checked(index, cell);
             stride /= size.count(type);
             offset -= Size.first(type) * stride;
             if (text.matches("\\d+")) {
@@ -129,5 +129,13 @@ record PromelaCode(Size size, Map<Bound, String> bound) {
         }
         terms.add(String.valueOf(offset));
         return String.join(" + ", terms).replace("+ -", "- ");
+    }
+
+    /** Spin checks only the sum of the indices, where one that is out of its range could pick a cell of the next row. */
+    private String checked(Expression index, Expression.Cell cell) {
+        int first = Size.first(index.type());
+        int outside = first - size.cells(cell.variable());
+        return "(%1$s >= %2$d && %1$s < %3$d -> %1$s : %4$d)"
+                .formatted(of(index), first, first + size.count(index.type()), outside);
     }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A translation that loses states still passes, so these protocols have numbers of states that are known. */
 @Timeout(120)
@@ -99,6 +100,16 @@ class PromelaModelTest {
         assertEquals(Verdict.FAILED, event.verdict());
         assertEquals("assertion violated NoRing", event.bounds());
         assertTrue(event.detail().contains("swap names"), event.detail());
+    }
+
+    /** The cell that the sum of these indices picks exists, and belongs to a neighbour. */
+    @ParameterizedTest
+    @ValueSource(strings = {"nobody", "t3"})
+    void anIndexThatIsOutOfRangeFailsWhereverItsRowIs(String index) throws IOException {
+        String row = index.equals("nobody") ? "t2" : "t1";
+        Event event = search(GRAPHS + "may stray from idle { edge[" + row + ", " + index + "] := true }", 2, false);
+        assertEquals(Verdict.FAILED, event.verdict());
+        assertTrue(event.bounds().contains("invalid array index"), event.bounds());
     }
 
     @ParameterizedTest
