@@ -100,7 +100,7 @@ final class DirectoryStore implements PageStore {
             segments.put(listed.getKey(), segment);
         }
         if (saved == null && !readOnly) {
-            syncOwnName();
+            Directories.syncNameIfOurs(directory);
             createHorizonFile(0, List.of());
         } else if (saved != null && saved.wasEmpty()) {
             // A crash in the first open leaves it so, but nothing writes a segment before this file has its header.
@@ -316,17 +316,6 @@ final class DirectoryStore implements PageStore {
             }
         } finally {
             horizonLock.unlockExclusive();
-        }
-    }
-
-    /**
-     * The user, or an opening that failed, may have just made the directory. A parent that we may not use is left alone,
-     * since it can refuse a sync, and someone else has then made the name.
-     */
-    private void syncOwnName() throws IOException {
-        Path parent = directory.getParent();
-        if (parent != null && Files.isWritable(parent) && Files.isReadable(parent)) {
-            Directories.sync(parent);
         }
     }
 

@@ -15,8 +15,23 @@ public final class Directories {
     public static void createDurably(Path directory) throws IOException {
         Path parent = directory.getParent();
         if (parent != null && !Files.exists(directory)) {
-            createDurably(parent);
+            if (Files.exists(parent)) {
+                syncNameIfOurs(parent.toRealPath()); // an earlier attempt may have got just this far
+            } else {
+                createDurably(parent);
+            }
             Files.createDirectories(directory);
+            sync(parent);
+        }
+    }
+
+    /**
+     * Makes a directory's own name durable, since the user or an opening that failed may have just made it. A parent that
+     * we may not use is left alone: it can refuse a sync, and someone else has then made the name.
+     */
+    public static void syncNameIfOurs(Path realDirectory) throws IOException {
+        Path parent = realDirectory.getParent();
+        if (parent != null && Files.isWritable(parent) && Files.isReadable(parent)) {
             sync(parent);
         }
     }

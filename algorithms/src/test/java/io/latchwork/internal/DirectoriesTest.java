@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @DisabledOnOs(OS.WINDOWS)
 class DirectoriesTest {
@@ -22,12 +24,45 @@ class DirectoriesTest {
 
     @Test
     void eachNewNameIsSyncedInItsParent() throws IOException {
-        Path deep = files.watch(Files.createDirectory(scratch.resolve("a")).resolve("b/c"));
+        Path deep =
+                files.watch(Files.createDirectories(scratch.resolve("top/a")).resolve("b/c"));
         Directories.createDurably(deep);
         Directories.createDurably(deep);
         Directories.createDurably(deep.getRoot());
         assertEquals(
-                List.of("make b", "open a", "sync a", "close a", "make c", "open b", "sync b", "close b"), files.steps);
+                "open top, sync top, close top, make b, open a, sync a, close a, make c, open b, sync b, close b",
+                String.join(", ", files.steps));
+    }
+
+    /** The last name is the opener's to sync, since it may find that directory made already. */
+    @ParameterizedTest
+    @ValueSource(strings = {"top", "a", "b"})
+    void aSecondAttemptSyncsTheNameThatTheFirstOneCouldNot(String holder) throws IOException {
+        Path deep = files.watch(Files.createDirectory(scratch.resolve("top")).resolve("a/b/c/d"));
+        files.hook = step -> {
+            if (step.equals("sync " + holder)) {
+                throw new IOException("injected");
+            }
+        };
+        assertThrows(IOException.class, () -> Directories.createDurably(deep));
+        files.hook = step -> {};
+        files.steps.clear();
+        Directories.createDurably(deep);
+        assertTrue(files.steps.contains("sync " + holder), files.steps::toString);
+    }
+
+    @Test
+    void theNameThatIsSyncedIsTheDirectorysAndNotALinks() throws IOException {
+        Path real = Files.createDirectories(scratch.resolve("disk/a"));
+        Directories.createDurably(files.watch(
+                Files.createSymbolicLink(scratch.resolve("link"), real).resolve("b")));
+        assertTrue(files.steps.contains("sync disk"), files.steps::toString);
+    }
+
+    @Test
+    void theRootHasNoNameToSync() throws IOException {
+        Directories.syncNameIfOurs(files.watch(scratch.getRoot()));
+        assertEquals(List.of(), files.steps);
     }
 
     @Test

@@ -167,7 +167,9 @@ final class Picture {
             add(place.path() + " keys", place.field(), map.keySet().toArray());
             add(place.path() + " values", place.field(), map.values().toArray());
         } else if (object instanceof ByteBuffer buffer && buffer.hasArray()) {
-            firstPaths.putIfAbsent(buffer.array(), place.path() + " array");
+            @SuppressWarnings("ByteBufferBackingArray") // only its identity is used
+            byte[] backing = buffer.array();
+            firstPaths.putIfAbsent(backing, place.path() + " array");
         } else if (object instanceof AtomicReference<?> reference) {
             add(place.path() + " value", place.field(), reference.get());
         } else if (object instanceof Reference<?> reference) {
