@@ -74,11 +74,11 @@ class DirectoryFaultsTest {
     @Test
     void aFirstOpenIsNotOverUntilTheDirectorysOwnNameIsSynced() throws IOException {
         for (int attempt = 0; attempt < 3; attempt++) {
-            disk.failAt(syncOfTheParent());
+            disk.failAt("sync parent");
             assertRefused(IOException.class, "planted", () -> CommitLog.open(disk.watched()));
         }
         CommitLog.open(disk.watched()).close();
-        disk.failAt(syncOfTheParent());
+        disk.failAt("sync parent");
         CommitLog.open(disk.watched()).close();
     }
 
@@ -86,13 +86,9 @@ class DirectoryFaultsTest {
     @EnumSource(names = {"READ", "WRITE"})
     void aDirectoryOpensInAParentThatIsSomeoneElses(AccessMode denied) throws IOException {
         disk.denyInParent(denied);
-        disk.failAt(syncOfTheParent());
+        disk.failAt("sync parent");
         open(false).close();
         assertTrue(Files.exists(horizonFile));
-    }
-
-    private String syncOfTheParent() {
-        return "sync " + disk.real().getParent().getFileName();
     }
 
     @Test
