@@ -73,6 +73,7 @@ class DirectoryFaultsTest {
 
     @Test
     void aFirstOpenIsNotOverUntilTheDirectorysOwnNameIsSynced() throws IOException {
+        Files.createDirectory(disk.real());
         for (int attempt = 0; attempt < 3; attempt++) {
             disk.failAt("sync parent");
             assertRefused(IOException.class, "planted", () -> CommitLog.open(disk.watched()));

@@ -42,7 +42,7 @@ import java.util.concurrent.ExecutorService;
 /**
  * A view of real files that shows a test each call on them, such as {@code sync 0.control} or {@code move 3.wal}. The
  * test may throw in its place, or let another thread act at that moment. Reads and writes are not shown, and a sync
- * does nothing more.
+ * does nothing more. Each directory above the log's is called {@code parent}.
  */
 final class WatchedDisk extends FileSystemProvider {
     /** Runs before a call. A close is shown afterwards, since one that fails lets go all the same. */
@@ -121,7 +121,7 @@ final class WatchedDisk extends FileSystemProvider {
 
     private Path show(String verb, Path file) throws IOException {
         Path path = real(file);
-        String call = verb + " " + (path.equals(real.getParent()) ? "parent" : nameOf(path));
+        String call = verb + " " + (real.getParent().startsWith(path) ? "parent" : nameOf(path));
         synchronized (this) {
             calls.add(call);
             assertTrue(calls.size() < ENDLESS, "the calls on files do not end: " + call);
