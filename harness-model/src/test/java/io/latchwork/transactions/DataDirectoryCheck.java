@@ -51,6 +51,13 @@ class DataDirectoryCheck {
     }
 
     @Test
+    void aSyncKeepsWhatWasVisible() {
+        withTheLogsThreads("open > async:1 | sync:1", "open async:1 > sync:1 | leave:1")
+                .goals("VISIBLE; sync kept it", "sync kept it; leave")
+                .bounded(1);
+    }
+
+    @Test
     void aDirectorySurvivesEveryFaultAndCrash() {
         failing(Depositors.class, "open savepoint:1 commit:1 commit:2 freeze close")
                 .goals(

@@ -42,6 +42,7 @@ public final class Depositors extends DiskClients {
     }
 
     private final boolean skipsTheOpening;
+    private final List<Client<String>> clients = new ArrayList<>();
     private final List<Transaction<String>> open = new ArrayList<>();
     private DurableTransactions<String> durable;
     private Client<String> reader;
@@ -69,7 +70,8 @@ public final class Depositors extends DiskClients {
                 durable = open(0, (xid, record) -> {});
                 reader = durable.connect("reader");
                 while (open.size() < TRANSACTIONS) {
-                    open.add(durable.connect("client").begin());
+                    clients.add(durable.connect("client"));
+                    open.add(clients.get(open.size()).begin());
                     promise("XID " + open.get(open.size() - 1).xid());
                 }
                 baseXid = open.get(0).xid() - 1;
@@ -107,11 +109,17 @@ public final class Depositors extends DiskClients {
                 return checkpoint(verb.equals("freeze"));
             }
             case "evict" -> durable.transactions().statuses.status(XID_ON_ANOTHER_PAGE);
-            case "close" -> {
+            case "leave" -> clients.get(number - 1).close();
+            case "close", "sync" -> {
                 XidStatus before = number == 0 ? null : durable.transactions().status(baseXid + number);
-                durable.close();
+                if (verb.equals("close")) {
+                    durable.close();
+                } else {
+                    durable.sync();
+                }
                 if (before == XidStatus.COMMITTED) {
                     promise("COMMITTED " + number);
+                    return verb + " kept it";
                 }
             }
             default -> throw new IllegalArgumentException(verb);

@@ -28,7 +28,19 @@ class LWLockCheck {
     @Property
     @Sampled(tries = 2000, of = "histories of up to 60 calls, releases, timeouts and interrupts, both policies")
     void followsItsSpecification(@ForAll Policy policy, @ForAll("histories") List<Step> steps) {
-        try (LockHistory history = new LockHistory(policy)) {
+        follow(policy, false, steps);
+    }
+
+    @Property
+    @Sampled(
+            tries = 2000,
+            of = "histories of up to 60 steps, in which half of the callers are taken for virtual threads")
+    void virtualThreadsKeepTheirTurn(@ForAll Policy policy, @ForAll("histories") List<Step> steps) {
+        follow(policy, true, steps);
+    }
+
+    private static void follow(Policy policy, boolean someAreVirtual, List<Step> steps) {
+        try (LockHistory history = new LockHistory(policy, someAreVirtual)) {
             steps.forEach(history::apply);
             history.drain();
             Goals.tally(Goal.class, history.goals);
@@ -38,10 +50,10 @@ class LWLockCheck {
     @Property
     @Sampled(tries = 500, of = "queues of up to 12 waiters, both policies")
     void releasesUntilExclusive(@ForAll Policy policy, @ForAll @Size(max = 12) List<Mode> arrivals) {
-        try (LockHistory history = new LockHistory(policy)) {
-            history.call(Mode.EXCLUSIVE, Form.PLAIN);
+        try (LockHistory history = new LockHistory(policy, false)) {
+            history.call(Mode.EXCLUSIVE, Form.PLAIN, false);
             List<Waiter> queue = arrivals.stream()
-                    .map(mode -> history.call(mode, Form.PLAIN))
+                    .map(mode -> history.call(mode, Form.PLAIN, false))
                     .toList();
             assertEquals(WaitQueueSpec.releaseUntilExclusive(queue), history.release(0));
             history.drain();

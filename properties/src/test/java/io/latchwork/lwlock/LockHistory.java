@@ -42,9 +42,11 @@ final class LockHistory implements AutoCloseable {
     final Set<Goal> goals = EnumSet.noneOf(Goal.class);
     private final List<Call> waiting = new ArrayList<>();
     private final Map<Actor, Waiter> waiters = new HashMap<>();
+    private final boolean someAreVirtual;
     private final Set<Call> interrupted = new HashSet<>();
 
-    LockHistory(Policy policy) {
+    LockHistory(Policy policy, boolean someAreVirtual) {
+        this.someAreVirtual = someAreVirtual;
         stage = new Stage();
         lock = LWLockOperations.lock(policy, 1, stage);
         spec = new WaitQueueSpec(policy == Policy.FAIR_TO_WRITERS);
@@ -52,7 +54,8 @@ final class LockHistory implements AutoCloseable {
 
     void apply(Step step) {
         switch (step.move()) {
-            case CALL -> call(List.of(Mode.values()).get(step.choice() % 3), step.form());
+            case CALL ->
+                call(List.of(Mode.values()).get(step.choice() % 3), step.form(), someAreVirtual && step.choice() < 30);
             case FINISH -> release(step.choice());
             case PROCEED ->
                 step.pick(waiting, call -> step.choice() < 10 || !call.actor().isAsleep())
@@ -89,9 +92,10 @@ final class LockHistory implements AutoCloseable {
         assertTrue(lock.toString().endsWith("[free]"), "QueueFlags: at rest, but " + lock);
     }
 
-    Waiter call(Mode mode, Form form) {
-        Waiter waiter = new Waiter(waiters.size(), mode);
-        Call call = new Call(waiter, form, stage.start(() -> LWLockOperations.acquire(lock, mode, form, Form.TIMEOUT)));
+    Waiter call(Mode mode, Form form, boolean virtual) {
+        Waiter waiter = new Waiter(waiters.size(), mode, virtual);
+        Call call = new Call(
+                waiter, form, stage.start(() -> LWLockOperations.acquire(lock, mode, form, Form.TIMEOUT), virtual));
         waiters.put(call.actor(), waiter);
         waiting.add(call);
         if (form == Form.TRY) {

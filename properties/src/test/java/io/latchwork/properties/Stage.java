@@ -27,6 +27,7 @@ public final class Stage implements Parker, AutoCloseable {
 
     public final class Actor extends Thread {
         private final Callable<?> call;
+        private final boolean virtual;
         private final Semaphore turn = new Semaphore(0);
         private Phase phase;
         private boolean permit;
@@ -35,8 +36,9 @@ public final class Stage implements Parker, AutoCloseable {
         private Object result;
         private boolean keptInterrupt;
 
-        private Actor(Callable<?> call) {
+        private Actor(Callable<?> call, boolean virtual) {
             this.call = call;
+            this.virtual = virtual;
             setDaemon(true);
         }
 
@@ -109,7 +111,12 @@ public final class Stage implements Parker, AutoCloseable {
 
     /** Starts a call, and returns when it has parked, paused or finished. */
     public Actor start(Callable<?> call) {
-        Actor actor = new Actor(call);
+        return start(call, false);
+    }
+
+    /** The same, on a thread that the library is told is virtual, or is not. */
+    public Actor start(Callable<?> call, boolean virtual) {
+        Actor actor = new Actor(call, virtual);
         actors.add(actor);
         actor.start();
         awaitActor();
@@ -153,6 +160,11 @@ public final class Stage implements Parker, AutoCloseable {
     public void unpark(Thread thread) {
         ((Actor) thread).permit = true;
         unparked.add((Actor) thread);
+    }
+
+    @Override
+    public boolean needsCarrier(Thread thread) {
+        return thread instanceof Actor actor && actor.virtual;
     }
 
     @Override

@@ -16,7 +16,9 @@ import io.latchwork.specs.Form;
 import io.latchwork.waituntilfree.WaitUntilFreeSpec.Next;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
@@ -29,10 +31,13 @@ final class JobHistory implements AutoCloseable {
         FOLLOWER_WAITED_AGAIN,
         FOLLOWER_HEARD_OF_A_FAILURE,
         FOLLOWER_TIMED_OUT,
-        JOB_RAN_AFTER_A_FAILURE
+        JOB_RAN_AFTER_A_FAILURE,
+        KEPT_WORK_WAS_UNDONE_BEFORE_A_FOLLOWER_LOOKED
     }
 
-    private record Call(int goal, int pastFailures, Form form, Actor actor) {}
+    private record Task(BooleanSupplier done, WaitUntilFree.Job job) {}
+
+    private record Call(int goal, Task task, int pastFailures, Form form, Actor actor) {}
 
     private final Stage stage = new Stage();
     private final LWLock lock = LWLockOperations.lock(LWLock.Policy.BARGING, 1, stage);
@@ -40,6 +45,7 @@ final class JobHistory implements AutoCloseable {
     private final WaitUntilFreeSpec spec;
     final Set<Goal> goals = EnumSet.noneOf(Goal.class);
     private final List<Call> followers = new ArrayList<>();
+    private final Map<Integer, Task> keptTasks = new HashMap<>();
     private Call leader;
     private int level;
     private Throwable jobThrows;
@@ -52,8 +58,14 @@ final class JobHistory implements AutoCloseable {
 
     void apply(Step step) {
         switch (step.move()) {
-            case CALL -> call(level + step.choice() % 4, step.form());
-            case FINISH -> finishJob(step.choice() >= 50 ? Fault.choose(step.choice()) : null);
+            case CALL -> call(level + step.choice() % 4, step.choice() < 40, step.form());
+            case FINISH -> {
+                Call led = leader;
+                finishJob(step.choice() >= 50 ? Fault.choose(step.choice()) : null);
+                if (led != null && step.choice() / 10 == 4) {
+                    undo(led.task());
+                }
+            }
             case PROCEED ->
                 step.pick(followers, call -> step.choice() < 10 || !call.actor().isAsleep())
                         .ifPresent(this::proceed);
@@ -84,8 +96,21 @@ final class JobHistory implements AutoCloseable {
         stage.close();
     }
 
-    private void call(int goal, Form form) {
-        looked(new Call(goal, spec.pastFailures(), form, stage.start(() -> ensure(goal, form))));
+    /** Some callers keep their test and job in fields, and so pass the same objects as others. */
+    private void call(int goal, boolean keepsItsTask, Form form) {
+        Task task = keepsItsTask ? keptTasks.computeIfAbsent(goal, this::newTask) : newTask(goal);
+        int pastFailures = spec.pastFailures();
+        Actor actor =
+                stage.start(() -> WaitUntilFreeOperations.ensure(work, task.done(), task.job(), form, Form.TIMEOUT));
+        looked(new Call(goal, task, pastFailures, form, actor));
+    }
+
+    private void undo(Task finished) {
+        level = 0;
+        spec.undone();
+        if (followers.stream().map(Call::task).anyMatch(finished::equals)) {
+            goals.add(Goal.KEPT_WORK_WAS_UNDONE_BEFORE_A_FOLLOWER_LOOKED);
+        }
     }
 
     private void finishJob(Throwable fault) {
@@ -174,13 +199,11 @@ final class JobHistory implements AutoCloseable {
         assertSame(lastFailure, thrown.getCause());
     }
 
-    private boolean ensure(int goal, Form form) throws ExecutionException, InterruptedException {
-        BooleanSupplier done = () -> level >= goal;
-        WaitUntilFree.Job job = () -> {
+    private Task newTask(int goal) {
+        return new Task(() -> level >= goal, () -> {
             stage.pause();
             Fault.raise(jobThrows);
             level = goal;
-        };
-        return WaitUntilFreeOperations.ensure(work, done, job, form, Form.TIMEOUT);
+        });
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 
-/** {@link LWLockSpec} with its waiters: who is woken, and when. After every change it wakes whoever is due. */
+/** {@link LWLockSpec} with its waiters: who is woken, and when. */
 @NullMarked
 public final class WaitQueueSpec {
     /** What a waiter waits for. */
@@ -15,8 +15,8 @@ public final class WaitQueueSpec {
         UNTIL_FREE
     }
 
-    /** One call that had to wait. */
-    public record Waiter(int id, Mode mode) {}
+    /** One call that had to wait. Nothing is put off for a virtual one, which may not run when it is woken. */
+    public record Waiter(int id, Mode mode, boolean virtual) {}
 
     private final boolean fairToWriters;
     private final LWLockSpec lock = new LWLockSpec();
@@ -41,9 +41,7 @@ public final class WaitQueueSpec {
     }
 
     public boolean tryLock(Mode mode) {
-        boolean writerWaits = !inMode(queue, Mode.EXCLUSIVE).isEmpty()
-                || !inMode(woken, Mode.EXCLUSIVE).isEmpty();
-        return !(mode == Mode.SHARED && fairToWriters && writerWaits) && take(mode);
+        return !(mode == Mode.SHARED && (holdsBackReaders(queue) || holdsBackReaders(woken))) && take(mode);
     }
 
     /** Returns whether a new call gets the lock. If not, it joins the end of the queue. */
@@ -61,8 +59,9 @@ public final class WaitQueueSpec {
         boolean granted = take(waiter.mode());
         if (!granted) {
             queue.add(0, waiter);
+        } else if (!waiter.virtual()) {
+            wakeWhoeverIsDue();
         }
-        wakeWhoeverIsDue();
         return granted;
     }
 
@@ -74,7 +73,9 @@ public final class WaitQueueSpec {
 
     public void unlockShared() {
         lock.unlockShared();
-        wakeWhoeverIsDue();
+        if (lock.isFree()) {
+            wakeWhoeverIsDue();
+        }
     }
 
     public void unlockExclusive() {
@@ -110,12 +111,28 @@ public final class WaitQueueSpec {
     }
 
     private void wakeWhoeverIsDue() {
-        // While one who was woken has yet to try again, no other reader or writer is woken.
         if (lock.isFree()) {
-            wake(woken.isEmpty() ? releaseUntilExclusive(queue) : inMode(queue, Mode.UNTIL_FREE));
-        } else if (!lock.isExclusive() && woken.isEmpty()) {
-            wake(leadingReaders(queue));
+            wake(inMode(queue, Mode.UNTIL_FREE));
         }
+        if (lock.isExclusive() || aPlatformThreadHasYetToTry()) {
+            return;
+        }
+        List<Waiter> next = lock.isFree() ? releaseUntilExclusive(queue) : leadingReaders(queue);
+        wake(holdsBackReaders(woken) ? inMode(next, Mode.EXCLUSIVE) : next);
+        if (lock.isFree() && !aPlatformThreadHasYetToTry()) {
+            wake(queue.stream()
+                    .filter(waiter -> !waiter.virtual() && (!fairToWriters || waiter.mode() == Mode.EXCLUSIVE))
+                    .limit(1)
+                    .toList());
+        }
+    }
+
+    private boolean aPlatformThreadHasYetToTry() {
+        return !woken.stream().allMatch(Waiter::virtual);
+    }
+
+    private boolean holdsBackReaders(List<Waiter> waiters) {
+        return fairToWriters && !inMode(waiters, Mode.EXCLUSIVE).isEmpty();
     }
 
     private void wake(List<Waiter> waiters) {

@@ -77,6 +77,11 @@ public final class WaitUntilFreeSpec {
         }
     }
 
+    /** The work can need doing again, as when a cache is emptied. */
+    public void undone() {
+        level = 0;
+    }
+
     private String call(int goal, boolean works) {
         int found = level;
         Next next = look(goal, pastFailures());
