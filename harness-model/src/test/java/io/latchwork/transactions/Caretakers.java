@@ -29,6 +29,7 @@ public final class Caretakers extends DiskClients {
     @Override
     protected String perform(String verb, String object) throws IOException {
         switch (verb) {
+            case "make-the-logs-folder" -> Files.createDirectories(DIRECTORY.resolve(DataDirectory.LOG));
             case "open" -> open();
             case "checkpoint" -> {
                 try {

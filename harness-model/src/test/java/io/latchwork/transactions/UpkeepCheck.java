@@ -41,7 +41,9 @@ class UpkeepCheck {
 
     @Test
     void anOpeningMakesTheNameOfItsDirectoryDurable() {
-        failing(Caretakers.class, "retry-open").goals("retried open").complete();
+        failing(Caretakers.class, "retry-open", "make-the-logs-folder retry-open")
+                .goals("retried open", "folder; retried open")
+                .complete();
     }
 
     @Test
