@@ -93,7 +93,10 @@ final class LockHistory implements AutoCloseable {
     }
 
     Waiter call(Mode mode, Form form, boolean virtual) {
-        Waiter waiter = new Waiter(waiters.size(), mode, virtual);
+        Waiter waiter = new Waiter(waiters.size(), mode);
+        if (virtual) {
+            spec.markVirtual(waiter);
+        }
         Call call = new Call(
                 waiter, form, stage.start(() -> LWLockOperations.acquire(lock, mode, form, Form.TIMEOUT), virtual));
         waiters.put(call.actor(), waiter);

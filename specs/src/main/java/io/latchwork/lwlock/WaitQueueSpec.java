@@ -15,14 +15,15 @@ public final class WaitQueueSpec {
         UNTIL_FREE
     }
 
-    /** One call that had to wait. Nothing is put off for a virtual one, which may not run when it is woken. */
-    public record Waiter(int id, Mode mode, boolean virtual) {}
+    /** One call that had to wait. */
+    public record Waiter(int id, Mode mode) {}
 
     private final boolean fairToWriters;
     private final LWLockSpec lock = new LWLockSpec();
     private final List<Waiter> queue = new ArrayList<>();
     private final List<Waiter> woken = new ArrayList<>();
     private final List<Waiter> wakeUps = new ArrayList<>();
+    private final List<Waiter> virtual = new ArrayList<>();
 
     public WaitQueueSpec(boolean fairToWriters) {
         this.fairToWriters = fairToWriters;
@@ -38,6 +39,11 @@ public final class WaitQueueSpec {
                         inMode(queue, Mode.UNTIL_FREE).stream(),
                         writerLeads ? others.stream().limit(1) : leadingReaders(others).stream())
                 .toList();
+    }
+
+    /** Nothing is put off for a virtual thread, which may not run when it is woken. */
+    void markVirtual(Waiter waiter) {
+        virtual.add(waiter);
     }
 
     public boolean tryLock(Mode mode) {
@@ -59,7 +65,7 @@ public final class WaitQueueSpec {
         boolean granted = take(waiter.mode());
         if (!granted) {
             queue.add(0, waiter);
-        } else if (!waiter.virtual()) {
+        } else if (!virtual.contains(waiter)) {
             wakeWhoeverIsDue();
         }
         return granted;
@@ -121,14 +127,14 @@ public final class WaitQueueSpec {
         wake(holdsBackReaders(woken) ? inMode(next, Mode.EXCLUSIVE) : next);
         if (lock.isFree() && !aPlatformThreadHasYetToTry()) {
             wake(queue.stream()
-                    .filter(waiter -> !waiter.virtual() && (!fairToWriters || waiter.mode() == Mode.EXCLUSIVE))
+                    .filter(waiter -> !virtual.contains(waiter) && (!fairToWriters || waiter.mode() == Mode.EXCLUSIVE))
                     .limit(1)
                     .toList());
         }
     }
 
     private boolean aPlatformThreadHasYetToTry() {
-        return !woken.stream().allMatch(Waiter::virtual);
+        return !virtual.containsAll(woken);
     }
 
     private boolean holdsBackReaders(List<Waiter> waiters) {

@@ -78,7 +78,7 @@ public final class WaitUntilFreeSpec {
     }
 
     /** The work can need doing again, as when a cache is emptied. */
-    public void undone() {
+    void undone() {
         level = 0;
     }
 
